@@ -1,0 +1,46 @@
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build/release
+PROGRAM ?= tenfold
+CFLAGS ?= -O2 -g
+
+PACKAGES := lua5.4 readline lapacke openblas libRmath libutf8proc cairo lowdown zlib
+# Other projects' headers are system headers, so that their warnings are not ours.
+INCLUDES := -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES)))
+DEFINES := -D_GNU_SOURCE -DTENFOLD_VERSION='"$(VERSION)"'
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+COMPILE := -std=c11 -fopenmp -fvisibility=hidden -fno-math-errno -fno-trapping-math \
+	$(INCLUDES) $(DEFINES) $(WARNINGS)
+LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -lreadstat -lm
+
+SOURCES := $(wildcard src/*/*.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
+EMBEDDED := $(sort $(shell find lib man -type f))
+
+$(PROGRAM): $(OBJECTS)
+	$(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The folders are prerequisites too, so that removing a file rebuilds the table.
+$(BUILD)/embedded_files.o: $(EMBEDDED) $(shell find lib man -type d) scripts/embed
+	@mkdir -p $(@D)
+	@scripts/embed $(EMBEDDED) >$(@:.o=.c)
+	$(CC) $(COMPILE) -c -o $@ $(@:.o=.c)
+
+test: $(PROGRAM)
+	tests/run ./$(PROGRAM)
+
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+	-fno-sanitize-recover=all
+sanitized:
+	$(MAKE) BUILD=build/sanitized PROGRAM=build/sanitized/tenfold CFLAGS='$(SANITIZE)'
+
+clean:
+	rm -rf build tenfold tenfold-*.tar.gz
+
+.PHONY: test sanitized clean
+.DELETE_ON_ERROR:
+-include $(OBJECTS:.o=.d)
