@@ -1,0 +1,60 @@
+#include "frame/column.h"
+
+#include <string.h>
+
+static void column_finalize(void *object) {
+    const Column *column = object;
+    release(column->values);
+    release(column->levels);
+    release(column->names);
+    release(column->doubt);
+}
+
+Column *column_snapshot(Task *task, const Column *column) {
+    Column *copy = object_new(task, 1, sizeof *copy, column_finalize);
+    if (!copy) return NULL;
+    *copy = *column;
+    retain(copy->values);
+    retain(copy->levels);
+    retain(copy->names);
+    retain(copy->doubt);
+    return copy;
+}
+
+Column *column_new(Task *task, ColumnKind kind, size_t length) {
+    if (length > MAX_LENGTH) {
+        fail(task, "a vector has at most %zu elements", MAX_LENGTH);
+        return NULL;
+    }
+    double *values = object_new(task, length, sizeof *values, NULL);
+    if (!values) return NULL;
+    return column_snapshot(task, &(Column){.kind = kind, .length = length, .values = values});
+}
+
+Column *column_of_numbers(Task *task, const double *values, size_t length) {
+    Column *column = column_new(task, COLUMN_NUMBER, length);
+    if (column && length) memcpy(column->values, values, length * sizeof *values);
+    return column;
+}
+
+bool column_writable(Task *task, Column *column) {
+    return unshare_numbers(task, &column->values, column->length);
+}
+
+Names *names_at(Task *task, const Names *names, const uint32_t *rows, size_t count) {
+    const char **items = NEW(task, const char *, count);
+    if (!items) return NULL;
+    for (size_t i = 0; i < count; i++) items[i] = rows[i] == NO_ROW ? "" : names->items[rows[i]];
+    return names_new(task, items, count);
+}
+
+Column *column_rows(Task *task, const Column *column, const uint32_t *rows, size_t count) {
+    Column *result = column_new(task, column->kind, count);
+    if (!result) return NULL;
+    for (size_t i = 0; i < count; i++)
+        result->values[i] = rows[i] == NO_ROW ? NAN : column->values[rows[i]];
+    result->levels = retain(column->levels);
+    result->doubt = retain(column->doubt);
+    if (column->names) result->names = retain(names_at(task, column->names, rows, count));
+    return failed(task) ? NULL : result;
+}
