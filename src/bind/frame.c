@@ -1,0 +1,3 @@
+#include "bind/convert.h"
+
+const Class frame_class = {.name = "frame"};

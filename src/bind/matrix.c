@@ -1,0 +1,3 @@
+#include "bind/convert.h"
+
+const Class matrix_class = {.name = "matrix"};

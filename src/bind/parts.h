@@ -1,0 +1,4 @@
+/* The parts of the library: PART(x) stands for open_x(). */
+PART(objects)
+PART(messages)
+PART(terminal)

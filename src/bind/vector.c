@@ -1,0 +1,3 @@
+#include "bind/convert.h"
+
+const Class vector_class = {.name = "vector"};
