@@ -1,0 +1,1 @@
+/* The methods: LEARNER(x) stands for x_learner, which models/x.c defines. */

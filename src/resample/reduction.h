@@ -1,0 +1,20 @@
+/* A sample reduced to a triangle, which holds all that least squares needs of it. */
+#pragma once
+
+#include "resample/sample.h"
+
+typedef struct Reduction {
+    /* For each column and then each response: its mean, and its length √Σ w(z − mean)². */
+    const double *mean, *length;
+    /* Upper triangular, or trapezoidal when rows are few: RᵀR = ZᵀWZ, where Z has the centred
+     * columns and responses scaled to length 1. A constant has length 0 and a zero column. */
+    Dense r;
+    /* A column is aliased with others when what they leave of it is shorter than this. */
+    double tolerance;
+    /* An estimate of κ(R) without the constants; infinite if R is singular. */
+    double condition;
+} Reduction;
+
+/* From the moments when they are conditioned well enough, as they square κ; else by QR of the rows.
+ */
+bool reduce_sample(Task *task, const Sample *sample, Reduction *reduction);

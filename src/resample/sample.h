@@ -1,0 +1,47 @@
+/* What a method is fitted to: a problem, and a count for each of its rows. */
+#pragma once
+
+#include "formula/design.h"
+#include "linalg/cross_products.h"
+
+typedef enum { FAMILY_GAUSSIAN, FAMILY_BINOMIAL } Family;
+
+typedef struct Problem {
+    const Design *design;
+    size_t rows, columns, responses;
+    /* The design's columns, then the responses. A binomial response is 1 for the event, else 0. */
+    const double *const *x, *const *y;
+    const double *weights; /* the user's; NULL for all 1 */
+    Family family;
+} Problem;
+
+/* How often a sample holds a row: 0 or 1 in a fold, and 0, 1, 2... in a bootstrap resample. */
+typedef uint8_t Count;
+
+/* Weighted moments of the columns and then the responses. With no intercept the means are 0. A
+ * column that is constant in the sample, up to rounding, has exact zeros in `cross`. */
+typedef struct Moments {
+    double *mean;
+    Dense cross; /* Σ w(z − mean)(z − mean)ᵀ, both triangles */
+} Moments;
+
+typedef struct Sample {
+    const Problem *problem;
+    const Count *counts;
+    size_t size;     /* Σ count */
+    size_t distinct; /* rows with a count */
+    double weight;   /* Σ count·weight; a row with a count has a positive weight */
+    /* Made by the engine, for many samples in one pass, if the fitter asks and the problem has more
+     * rows than columns. Else NULL. */
+    const Moments *moments;
+} Sample;
+
+Sample sample_of(const Problem *problem, const Count *counts);
+
+static inline double sample_weight(const Sample *sample, size_t row) {
+    const double *weights = sample->problem->weights;
+    return weights ? sample->counts[row] * weights[row] : sample->counts[row];
+}
+
+/* The sample's distinct rows. `weights`, if not NULL, gets count·weight for each of them. */
+bool sample_rows(Task *task, const Sample *sample, Rows *rows, const double **weights);
