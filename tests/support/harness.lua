@@ -70,7 +70,8 @@ end
 function t.close(got, want, tolerance, floor, label)
     local found = difference(got, want, function(a, b)
         local numbers = type(a) == "number" and type(b) == "number" and math.abs(b) < math.huge
-        return numbers and math.abs(a - b) <= (tolerance or 1e-8) * math.max(math.abs(b), floor or 0)
+        return numbers
+            and math.abs(a - b) <= (tolerance or 1e-8) * math.max(math.abs(b), floor or 0)
     end, label or "value")
     if found then error(found, 2) end
 end
@@ -116,8 +117,14 @@ end
 
 -- Runs a shell command, and returns { out, err, status }.
 function t.shell(command, input)
-    local stdin, stdout, stderr = t.temporary("in", input or ""), t.temporary("out"), t.temporary("err")
-    local redirected = ("(%s) <%s >%s 2>%s"):format(command, t.quote(stdin), t.quote(stdout), t.quote(stderr))
+    local stdin, stdout, stderr =
+        t.temporary("in", input or ""), t.temporary("out"), t.temporary("err")
+    local redirected = ("(%s) <%s >%s 2>%s"):format(
+        command,
+        t.quote(stdin),
+        t.quote(stdout),
+        t.quote(stderr)
+    )
     local _, _, status = os.execute(redirected)
     local result = { out = t.read(stdout), err = t.read(stderr), status = status }
     assert(not result.err:find("Sanitizer"), result.err)
