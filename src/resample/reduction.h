@@ -18,3 +18,9 @@ typedef struct Reduction {
 /* From the moments when they are conditioned well enough, as they square κ; else by QR of the rows.
  */
 bool reduce_sample(Task *task, const Sample *sample, Reduction *reduction);
+
+/* Up to this κ(R), a Cholesky factor of the moments leaves about nine correct digits. */
+#define WELL_CONDITIONED 3e3
+
+/* The `tolerance` for columns of these means and lengths. */
+double aliasing_tolerance(const Sample *sample, const double *mean, const double *length);

@@ -9,10 +9,13 @@ typedef enum { FAMILY_GAUSSIAN, FAMILY_BINOMIAL } Family;
 typedef struct Problem {
     const Design *design;
     size_t rows, columns, responses;
-    /* The design's columns, then the responses. A binomial response is 1 for the event, else 0. */
+    /* One list: the design's columns, then the responses, so y is x + columns. A binomial response
+     * is 1 for the event, else 0. */
     const double *const *x, *const *y;
     const double *weights; /* the user's; NULL for all 1 */
     Family family;
+    /* Optional: for each row, a number from 0. Groups are drawn whole, and strata one by one. */
+    const double *groups, *strata;
 } Problem;
 
 /* How often a sample holds a row: 0 or 1 in a fold, and 0, 1, 2... in a bootstrap resample. */
@@ -23,6 +26,9 @@ typedef uint8_t Count;
 typedef struct Moments {
     double *mean;
     Dense cross; /* Σ w(z − mean)(z − mean)ᵀ, both triangles */
+    /* What they came from: the cross_products() about a point near the mean. */
+    const double *centre;
+    Dense sums;
 } Moments;
 
 typedef struct Sample {
@@ -45,3 +51,15 @@ static inline double sample_weight(const Sample *sample, size_t row) {
 
 /* The sample's distinct rows. `weights`, if not NULL, gets count·weight for each of them. */
 bool sample_rows(Task *task, const Sample *sample, Rows *rows, const double **weights);
+
+/* RowWeights for cross_products(): `context` is an array of samples. */
+void weights_of_samples(const void *context, size_t sample, size_t first, size_t count,
+                        double *weights);
+
+/* The columns and responses, about `centre`. */
+static inline Table problem_table(const Problem *problem, const double *centre) {
+    return (Table){problem->x, centre, problem->rows, problem->columns + problem->responses};
+}
+
+/* The name of a column, or past the columns, of a response. */
+const char *variable_name(const Problem *problem, size_t index);

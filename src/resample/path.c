@@ -1,0 +1,116 @@
+#include "resample/path.h"
+
+#include <string.h>
+
+#include "base/parallel.h"
+#include "linalg/blas.h"
+
+enum { BLOCK_ROWS = 1024, BLOCK_COLUMNS = 32, FEW_OUTPUTS = 2, THREADED_WORK = 1 << 17 };
+
+bool path_allocate(Task *task, Path *path, size_t count) {
+    path->count = count;
+    path->values = NEW_ZEROS(task, double, count);
+    path->df = NEW_ZEROS(task, double, count);
+    path->rss = NEW_ZEROS(task, double, count);
+    return !failed(task);
+}
+
+const double *path_column(const Path *path, const char *name) {
+    for (size_t c = 0; c < MAX_PATH_COLUMNS && path->columns[c].name; c++)
+        if (strcmp(path->columns[c].name, name) == 0) return path->columns[c].numbers;
+    return NULL;
+}
+
+bool path_coefficients(Task *task, const Path *path, Range candidates, Dense *coefficients) {
+    const Problem *problem = path->sample->problem;
+    const size_t rows = problem->columns + 1, count = candidates.count * problem->responses;
+    if (path->coefficients.data) {
+        *coefficients =
+            dense_block(path->coefficients, 0, candidates.first * problem->responses, rows, count);
+        return true;
+    }
+    *coefficients = dense_new(task, rows, count);
+    return coefficients->data &&
+           fitter_of(path)->coefficients(task, path, candidates, *coefficients);
+}
+
+static bool is_used(Dense coefficients, size_t column) {
+    for (size_t k = 0; k < coefficients.columns; k++)
+        if (AT(coefficients, column + 1, k) != 0) return true;
+    return false;
+}
+
+/* Adds the columns that any output uses, a panel at a time. */
+static bool add_panels(Task *task, Dense coefficients, const Design *design, Rows rows, Dense out) {
+    const size_t width = min_size(BLOCK_COLUMNS, design->columns);
+    const Dense panel = dense_new(task, rows.count, width);
+    const Dense slopes = dense_new(task, width, out.columns);
+    if (failed(task)) return false;
+    for (size_t j = 0; j < design->columns;) {
+        const double *columns[BLOCK_COLUMNS];
+        size_t count = 0;
+        for (; j < design->columns && count < width; j++) {
+            if (!is_used(coefficients, j)) continue;
+            for (size_t k = 0; k < out.columns; k++)
+                AT(slopes, count, k) = AT(coefficients, j + 1, k);
+            columns[count++] = design->x[j];
+        }
+        gather_rows(panel, &(Table){columns, .count = count}, rows);
+        multiply_add(out, 1, 1, dense_block(panel, 0, 0, rows.count, count), AS_IS,
+                     dense_block(slopes, 0, 0, count, out.columns), AS_IS);
+    }
+    return true;
+}
+
+bool linear_predict(Task *task, Family family, Dense coefficients, const Design *design, Rows rows,
+                    Dense out) {
+    for (size_t k = 0; k < out.columns; k++) {
+        const double intercept = AT(coefficients, 0, k);
+        double *column = dense_column(out, k);
+#pragma omp simd
+        for (size_t i = 0; i < rows.count; i++) column[i] = intercept;
+    }
+    if (rows.index || out.columns > FEW_OUTPUTS) {
+        const Arena mark = task_mark(task);
+        if (!add_panels(task, coefficients, design, rows, out)) return false;
+        task_rewind(task, mark);
+    } else {
+        for (size_t j = 0; j < design->columns; j++)
+            for (size_t k = 0; k < out.columns; k++)
+                add_scaled(dense_column(out, k), AT(coefficients, j + 1, k),
+                           design->x[j] + rows.first, rows.count);
+    }
+    for (size_t k = 0; family == FAMILY_BINOMIAL && k < out.columns; k++)
+        for (size_t i = 0; i < rows.count; i++) AT(out, i, k) = 1 / (1 + exp(-AT(out, i, k)));
+    return true;
+}
+
+typedef struct PredictionJob {
+    Family family;
+    Dense coefficients;
+    const Design *design;
+    Rows rows;
+    Dense out;
+} PredictionJob;
+
+static bool predict_block(Task *task, size_t block, void *context) {
+    const PredictionJob *job = context;
+    const Rows rows = rows_part(job->rows, block * BLOCK_ROWS, BLOCK_ROWS);
+    return linear_predict(
+        task, job->family, job->coefficients, job->design, rows,
+        dense_block(job->out, block * BLOCK_ROWS, 0, rows.count, job->out.columns));
+}
+
+bool path_predict(Task *task, const Path *path, Range candidates, const Design *design, Rows rows,
+                  Dense out) {
+    if (rows.count == 0) return true;
+    if (!is_linear(fitter_of(path)))
+        return fitter_of(path)->predict(task, path, candidates, design, rows, out);
+    const Arena mark = task_mark(task);
+    PredictionJob job = {path->sample->problem->family, .design = design, .rows = rows, .out = out};
+    const bool ok = path_coefficients(task, path, candidates, &job.coefficients) &&
+                    parallel_for_if(task, rows.count * design->columns > THREADED_WORK,
+                                    block_count(rows.count, BLOCK_ROWS), predict_block, &job);
+    task_rewind(task, mark);
+    return ok;
+}
