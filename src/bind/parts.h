@@ -2,3 +2,4 @@
 PART(objects)
 PART(messages)
 PART(terminal)
+PART(files)

@@ -1,0 +1,93 @@
+/* Reading and writing tables, and the bundled data. */
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/output_file.h"
+#include "bind/convert.h"
+#include "bind/library.h"
+#include "frame/read_table.h"
+
+/* types={id="text"}: the keys and values of a table that is not a list. */
+static bool take_named_types(Call *call, ReadOptions *options) {
+    lua_State *L = call->L;
+    const int slot = arg_slot(call, "types");
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, slot); lua_pop(L, 1)) count++;
+    const char **columns = NEW(call->task, const char *, count);
+    const char **types = NEW(call->task, const char *, count);
+    if (failed(call->task)) return false;
+    lua_pushnil(L);
+    for (size_t i = 0; lua_next(L, slot); lua_pop(L, 1), i++) {
+        if (lua_type(L, -2) != LUA_TSTRING || lua_type(L, -1) != LUA_TSTRING)
+            return fail(call->task, "'types' must pair column names with types: {id=\"text\"}");
+        columns[i] = lua_tostring(L, -2);
+        types[i] = lua_tostring(L, -1);
+    }
+    options->typed = names_new(call->task, columns, count);
+    options->types = names_new(call->task, types, count);
+    return !failed(call->task);
+}
+
+static bool take_types(Call *call, ReadOptions *options) {
+    if (!arg_given(call, "types")) return true;
+    const int slot = arg_slot(call, "types");
+    if (lua_istable(call->L, slot) && !lua_rawlen(call->L, slot))
+        return take_named_types(call, options);
+    options->types = to_names(call->task, call->L, slot);
+    return options->types || fail(call->task, "'types' must hold strings, such as \"text\"");
+}
+
+static int read_file(Call *call) {
+    ReadOptions options = {
+        .separator = arg_text(call, "sep"),
+        .decimal = arg_given(call, "dec") ? *arg_text(call, "dec") : '\0',
+        .missing = arg_object(call, "na"),
+        .skip_given = arg_given(call, "skip"),
+        .skip = arg_count(call, "skip"),
+        .names = arg_object(call, "names"),
+        .encoding = arg_text(call, "encoding"),
+    };
+    if (arg_given(call, "header"))
+        options.header = arg_boolean(call, "header") ? CHOICE_YES : CHOICE_NO;
+    if (!take_types(call, &options)) return 0;
+    return push_frame(call->L, read_table(call->task, arg_text(call, "path"), &options));
+}
+
+static Frame *read_bundled(Task *task, const char *name) {
+    const char *path = text_format(task, "lib/data/%s.csv", name);
+    const EmbeddedFile *file = path ? embedded_file(path) : NULL;
+    return file ? read_table_from(task, file->text, file->size, &(ReadOptions){0}) : NULL;
+}
+
+static int dataset(Call *call) {
+    Task *task = call->task;
+    const char *name = arg_text(call, "name");
+    const Frame *catalogue = read_bundled(task, "catalogue");
+    if (!catalogue || !name) return push_frame(call->L, catalogue);
+    const Names *known = frame_find(catalogue, "name")->levels;
+    if (names_find(known, name) != NOT_FOUND) return push_frame(call->L, read_bundled(task, name));
+    return fail(task, "no data set '%s'%s; dataset() lists them, and read_table reads a file", name,
+                did_you_mean(task, name, known->items, known->count));
+}
+
+/* core.write_file(path, text) */
+static int write_file(Call *call) {
+    size_t size;
+    const char *text = luaL_checklstring(call->L, 2, &size);
+    write_whole_file(call->task, luaL_checkstring(call->L, 1), text, size);
+    return 0;
+}
+
+#define READ_SIGNATURE                                                                             \
+    "path: string, *, sep: string?, header: boolean?, dec: string?, na: strings?, skip: count?, " \
+    "names: strings?, types: table|strings?, encoding: string?"
+
+void open_files(lua_State *L) {
+    static const Function functions[] = {{"read_table", READ_SIGNATURE, .body = read_file},
+                                         {"read_csv", READ_SIGNATURE, .body = read_file},
+                                         {"dataset", "name: string?", .body = dataset},
+                                         {0}};
+    static const Function core[] = {{"write_file", .body = write_file}, {0}};
+    define_functions(L, functions);
+    define_core_functions(L, core);
+}
