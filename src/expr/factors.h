@@ -18,6 +18,8 @@ Column *recode_column(Task *task, const Column *x, const Names *from, const Colu
 
 /* The numbers that a factor's levels spell (never their codes); a warning names any that don't. */
 Column *as_numbers(Task *task, const Column *x);
+/* NaN unless the whole text is a decimal number. */
+double spelled_number(const char *text);
 
 /* The text of each element, as factor() would write it. Missing values are refused. */
 Names *column_labels(Task *task, const Column *x);
@@ -31,6 +33,9 @@ uint32_t *distinct_rows(Task *task, const Column *x, uint32_t *groups, size_t *c
 /* Gives two factors the same levels: those of *a, then the others of *b. The levels stay
  * alphabetical if both were. */
 bool unite_levels(Task *task, const Column **a, const Column **b);
+/* Makes two columns fit to share a vector: text if either is, else numbers if either is. A column
+ * with nothing but missing values takes the other's kind. */
+bool unite_kinds(Task *task, const Column **a, const Column **b);
 bool levels_are_alphabetical(const Names *levels);
 
 typedef struct Cuts {
