@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bind/messages.h"
+#include "bind/row_view.h"
 #include "frame/levels.h"
 
 /* Converts the value on top of the stack. `*type` is the list's Lua type, once an element that is
@@ -36,6 +37,7 @@ static size_t count_entries(lua_State *L, int table) {
 Column *to_column(Task *task, lua_State *L, int slot) {
     Column *column = to_object(L, slot, &vector_class);
     if (column) return hold(task, column) ? column : NULL;
+    if (lua_type(L, slot) == LUA_TUSERDATA) return row_view_values(task, L, slot);
     slot = lua_absindex(L, slot);
     const bool is_list = lua_istable(L, slot) && !class_name(L, slot);
     if (!is_list && !lua_isstring(L, slot)) return NULL;

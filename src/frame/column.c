@@ -37,6 +37,15 @@ Column *column_of_numbers(Task *task, const double *values, size_t length) {
     return column;
 }
 
+Column *column_filled(Task *task, const Column *value, size_t length) {
+    Column *column = column_new(task, value->kind, length);
+    if (!column) return NULL;
+    const double first = value->values[0];
+    for (size_t i = 0; i < length; i++) column->values[i] = first;
+    column->levels = retain(value->levels);
+    return column;
+}
+
 bool column_writable(Task *task, Column *column) {
     return unshare_numbers(task, &column->values, column->length);
 }
@@ -48,11 +57,20 @@ Names *names_at(Task *task, const Names *names, const uint32_t *rows, size_t cou
     return names_new(task, items, count);
 }
 
+uint32_t *row_run(Task *task, size_t first, size_t count) {
+    uint32_t *rows = NEW(task, uint32_t, count);
+    for (size_t i = 0; rows && i < count; i++) rows[i] = (uint32_t)(first + i);
+    return rows;
+}
+
+void gather_numbers(double *out, const double *values, const uint32_t *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) out[i] = rows[i] == NO_ROW ? NAN : values[rows[i]];
+}
+
 Column *column_rows(Task *task, const Column *column, const uint32_t *rows, size_t count) {
     Column *result = column_new(task, column->kind, count);
     if (!result) return NULL;
-    for (size_t i = 0; i < count; i++)
-        result->values[i] = rows[i] == NO_ROW ? NAN : column->values[rows[i]];
+    gather_numbers(result->values, column->values, rows, count);
     result->levels = retain(column->levels);
     result->doubt = retain(column->doubt);
     if (column->names) result->names = retain(names_at(task, column->names, rows, count));

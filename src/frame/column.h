@@ -28,6 +28,8 @@ typedef struct Column {
 /* The values are uninitialised. */
 Column *column_new(Task *task, ColumnKind kind, size_t length);
 Column *column_of_numbers(Task *task, const double *values, size_t length);
+/* `length` copies of the first element. */
+Column *column_filled(Task *task, const Column *value, size_t length);
 /* A column that later writes to `column` do not change. It copies nothing. */
 Column *column_snapshot(Task *task, const Column *column);
 /* Call before writing to a column that the user has seen: copies values that are shared. */
@@ -36,6 +38,9 @@ bool column_writable(Task *task, Column *column);
 /* The elements at `rows`, from 0, with the same levels. NO_ROW gives a missing value. */
 #define NO_ROW UINT32_MAX
 Column *column_rows(Task *task, const Column *column, const uint32_t *rows, size_t count);
+void gather_numbers(double *out, const double *values, const uint32_t *rows, size_t count);
+/* The indexes first, first + 1 and so on, in the task's arena. */
+uint32_t *row_run(Task *task, size_t first, size_t count);
 Names *names_at(Task *task, const Names *names, const uint32_t *rows, size_t count);
 
 /* The text of a factor's element, or NULL if it is missing. */

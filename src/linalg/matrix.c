@@ -18,12 +18,16 @@ Dense dense_copy(Task *task, Dense a) {
     return copy;
 }
 
+static void assign_transposed(Dense to, Dense from) {
+    for (size_t top = 0; top < from.rows; top += TRANSPOSE_TILE)
+        for (size_t j = 0; j < from.columns; j++)
+            for (size_t i = top; i < min_size(top + TRANSPOSE_TILE, from.rows); i++)
+                AT(to, j, i) = AT(from, i, j);
+}
+
 Dense dense_transposed(Task *task, Dense a) {
     const Dense result = dense_new(task, a.columns, a.rows);
-    for (size_t top = 0; result.data && top < a.rows; top += TRANSPOSE_TILE)
-        for (size_t j = 0; j < a.columns; j++)
-            for (size_t i = top; i < min_size(top + TRANSPOSE_TILE, a.rows); i++)
-                AT(result, j, i) = AT(a, i, j);
+    if (result.data) assign_transposed(result, a);
     return result;
 }
 
@@ -65,6 +69,19 @@ Matrix *matrix_new(Task *task, size_t rows, size_t columns) {
 Matrix *matrix_from(Task *task, Dense a) {
     Matrix *matrix = matrix_new(task, a.rows, a.columns);
     if (matrix) dense_assign(matrix_view(matrix), a);
+    return matrix;
+}
+
+Matrix *matrix_transposed(Task *task, const Matrix *matrix) {
+    Matrix *result = matrix_new(task, matrix->columns, matrix->rows);
+    if (result) assign_transposed(matrix_view(result), matrix_view(matrix));
+    return matrix_named(result, matrix->column_names, matrix->row_names);
+}
+
+Matrix *matrix_named(Matrix *matrix, const Names *row_names, const Names *column_names) {
+    if (!matrix) return NULL;
+    matrix->row_names = retain(row_names);
+    matrix->column_names = retain(column_names);
     return matrix;
 }
 

@@ -45,6 +45,9 @@ Matrix *matrix_new(Task *task, size_t rows, size_t columns);
 Matrix *matrix_from(Task *task, Dense a);
 /* A matrix that later writes to `matrix` do not change. It copies nothing. */
 Matrix *matrix_snapshot(Task *task, const Matrix *matrix);
+Matrix *matrix_transposed(Task *task, const Matrix *matrix);
+/* Gives a new matrix its names, either of which may be NULL, and returns it. Accepts NULL. */
+Matrix *matrix_named(Matrix *matrix, const Names *row_names, const Names *column_names);
 /* Call before writing to a matrix that the user has seen: copies values that are shared. */
 bool matrix_writable(Task *task, Matrix *matrix);
 
