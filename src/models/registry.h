@@ -1,1 +1,2 @@
 /* The methods: LEARNER(x) stands for x_learner, which models/x.c defines. */
+LEARNER(logistic)
