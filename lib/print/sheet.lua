@@ -174,4 +174,6 @@ function sheet.format(x, style)
     return table.concat(lines, "\n")
 end
 
+sheet.harmless, sheet.format_cells = harmless, format_cells
+
 return sheet

@@ -73,9 +73,25 @@ static inline uint32_t next_word(Random *random) {
     return random->output[random->next++];
 }
 
-double random_uniform(Random *random) {
-    const uint32_t word = next_word(random);
+ALWAYS_INLINE double uniform_of(uint32_t word) {
     return word ? word * 0x1p-32 : 0.5 * 2.328306437080797e-10;
+}
+
+double random_uniform(Random *random) {
+    return uniform_of(next_word(random));
+}
+
+VECTORISED_EXACT static void uniforms_of(const uint32_t *words, double *out, size_t count) {
+    for (size_t i = 0; i < count; i++) out[i] = uniform_of(words[i]);
+}
+
+void random_uniforms(Random *random, double *out, size_t count) {
+    for (size_t done = 0, size; done < count; done += size) {
+        if (random->next == TWISTER_WORDS) refill(random);
+        size = min_size(count - done, TWISTER_WORDS - random->next);
+        uniforms_of(random->output + random->next, out + done, size);
+        random->next += size;
+    }
 }
 
 /* R takes ⌈log₂ n⌉ bits, from the top 16 of one word, or of two once it needs 16 or more. */

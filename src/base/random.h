@@ -29,6 +29,7 @@ void random_branch(Random *branch, const Random *parent, size_t index);
 
 /* As unif_rand(): strictly between 0 and 1. */
 double random_uniform(Random *random);
+void random_uniforms(Random *random, double *out, size_t count);
 
 /* As sample(n, size, replace=) − 1, for 0 < n ≤ MAX_LENGTH. Without replacement, size ≤ n. */
 void sample_with_replacement(Random *random, size_t n, size_t size, uint32_t *indexes);

@@ -6,25 +6,63 @@
 #include "bind/row_view.h"
 #include "frame/levels.h"
 
-/* Converts the value on top of the stack. `*type` is the list's Lua type, once an element that is
- * not NA has set it. */
-static bool convert_element(Task *task, lua_State *L, size_t index, int *type, Dictionary *levels,
-                            double *value) {
-    const int found = lua_type(L, -1);
-    if (found == LUA_TNUMBER && isnan(*value = lua_tonumber(L, -1))) return true;
-    if (found != LUA_TNUMBER && found != LUA_TBOOLEAN && found != LUA_TSTRING)
-        return fail(task, "element %zu is %s, but a vector holds numbers, booleans or text",
-                    index + 1, describe_value(task, L, -1));
-    if (*type != LUA_TNONE && *type != found)
-        return fail(task, "element %zu is %s, but those before it are %ss", index + 1,
-                    describe_value(task, L, -1), lua_typename(L, *type));
-    *type = found;
-    if (found == LUA_TBOOLEAN) *value = lua_toboolean(L, -1);
-    if (found != LUA_TSTRING) return true;
-    const char *text = lua_tostring(L, -1);
-    if (strlen(text) != lua_rawlen(L, -1))
-        return fail(task, "element %zu has a zero byte in its text", index + 1);
-    *value = (double)dictionary_add(task, levels, text, strlen(text));
+/* A column being filled from Lua's values. */
+typedef struct Conversion {
+    Column *column;
+    int type; /* the elements' Lua type, once one that is not NA has set it */
+    Dictionary levels;
+} Conversion;
+
+static bool begin_conversion(Task *task, Conversion *conversion, size_t length) {
+    *conversion = (Conversion){column_new(task, COLUMN_NUMBER, length), .type = LUA_TNONE};
+    return conversion->column;
+}
+
+static Column *end_conversion(Task *task, Conversion *conversion) {
+    Column *column = conversion->column;
+    if (failed(task)) return NULL;
+    if (conversion->type == LUA_TBOOLEAN) column->kind = COLUMN_BOOLEAN;
+    if (conversion->type != LUA_TSTRING) return column;
+    return assign_sorted_levels(task, column, &conversion->levels) ? column : NULL;
+}
+
+int unwrap_element(lua_State *L) {
+    const int type = lua_type(L, -1);
+    const Column *column = type == LUA_TUSERDATA ? to_object(L, -1, &vector_class) : NULL;
+    if (!column || column->length != 1) return type;
+    push_element(L, column, 0);
+    lua_remove(L, -2);
+    return lua_type(L, -1);
+}
+
+static bool refuse_element(Task *task, lua_State *L, const Conversion *conversion, size_t index) {
+    const Names *names = conversion->column->names;
+    const char *place = names ? text_format(task, "'%.60s'", names->items[index])
+                              : text_format(task, "%zu", index + 1);
+    const char *found = describe_value(task, L, -1);
+    if (!place) return false;
+    if (!lua_isstring(L, -1) && !lua_isboolean(L, -1))
+        return fail(task, "element %s is %s, but a vector holds numbers, booleans or text", place,
+                    found);
+    if (lua_type(L, -1) == conversion->type)
+        return fail(task, "element %s has a zero byte in its text", place);
+    return fail(task, "element %s is %s, but those before it are %ss", place, found,
+                lua_typename(L, conversion->type));
+}
+
+/* Stores the value on top of the stack. */
+static bool convert_element(Task *task, lua_State *L, Conversion *conversion, size_t index) {
+    double *value = &conversion->column->values[index];
+    const int type = unwrap_element(L);
+    if (type == LUA_TNUMBER && isnan(*value = lua_tonumber(L, -1))) return true;
+    if (conversion->type == LUA_TNONE) conversion->type = type;
+    if (type != conversion->type) return refuse_element(task, L, conversion, index);
+    if (type == LUA_TBOOLEAN) *value = lua_toboolean(L, -1);
+    if (type == LUA_TNUMBER || type == LUA_TBOOLEAN) return true;
+    size_t length;
+    const char *text = lua_tolstring(L, -1, &length);
+    if (!text || strlen(text) != length) return refuse_element(task, L, conversion, index);
+    *value = (double)dictionary_add(task, &conversion->levels, text, length);
     return !failed(task);
 }
 
@@ -43,25 +81,32 @@ Column *to_column(Task *task, lua_State *L, int slot) {
     if (!is_list && !lua_isstring(L, slot)) return NULL;
 
     const size_t length = is_list ? lua_rawlen(L, slot) : 1;
-    if (is_list && count_entries(L, slot) > length) {
+    if (is_list && count_entries(L, slot) != length)
         fail(task, "a list used as a vector must have elements 1, 2, 3 and so on, and no others "
                    "(write NA for a missing value)");
-        return NULL;
-    }
-    column = column_new(task, COLUMN_NUMBER, length);
-    int type = LUA_TNONE;
-    Dictionary levels = {0};
+    Conversion conversion;
+    if (failed(task) || !begin_conversion(task, &conversion, length)) return NULL;
     for (size_t i = 0; i < length && !failed(task); i++) {
         if (is_list)
             lua_rawgeti(L, slot, (lua_Integer)i + 1);
         else
             lua_pushvalue(L, slot);
-        convert_element(task, L, i, &type, &levels, &column->values[i]);
+        convert_element(task, L, &conversion, i);
         lua_pop(L, 1);
     }
-    if (failed(task)) return NULL;
-    if (type == LUA_TBOOLEAN) column->kind = COLUMN_BOOLEAN;
-    return type != LUA_TSTRING || assign_sorted_levels(task, column, &levels) ? column : NULL;
+    return end_conversion(task, &conversion);
+}
+
+Column *to_named_column(Task *task, lua_State *L, int table, const Names *names) {
+    Conversion conversion;
+    if (!begin_conversion(task, &conversion, names->count)) return NULL;
+    conversion.column->names = retain(names);
+    for (size_t i = 0; i < names->count && !failed(task); i++) {
+        lua_getfield(L, table, names->items[i]);
+        convert_element(task, L, &conversion, i);
+        lua_pop(L, 1);
+    }
+    return end_conversion(task, &conversion);
 }
 
 Names *to_names(Task *task, lua_State *L, int slot) {
@@ -76,10 +121,20 @@ Names *to_names(Task *task, lua_State *L, int slot) {
 
 int push_number(lua_State *L, double number) {
     /* Lua's integers wrap round, so large values stay floats, whose products do not. */
-    if (fabs(number) <= INT32_MAX && number == floor(number))
+    if (fabs(number) <= INT32_MAX && number == (int32_t)number)
         lua_pushinteger(L, (lua_Integer)number);
     else
         lua_pushnumber(L, number);
+    return 1;
+}
+
+int push_element(lua_State *L, const Column *column, size_t index) {
+    const double value = column->values[index];
+    if (column->kind == COLUMN_NUMBER || isnan(value)) return push_number(L, value);
+    if (column->kind == COLUMN_BOOLEAN)
+        lua_pushboolean(L, value != 0);
+    else
+        lua_pushstring(L, column_text(column, index));
     return 1;
 }
 

@@ -14,6 +14,8 @@ extern const Class vector_class, matrix_class, frame_class;
 /* A vector itself, or a new one from a list, a lone number or a lone string. NULL for anything
  * else, which fails the task only if it is a list with the wrong things in it. */
 Column *to_column(Task *task, lua_State *L, int slot);
+/* The table's fields of these names, as a vector that has the names. */
+Column *to_named_column(Task *task, lua_State *L, int table, const Names *names);
 /* From a string, a list of strings or a text vector. NULL otherwise. */
 Names *to_names(Task *task, lua_State *L, int slot);
 
@@ -31,4 +33,9 @@ static inline int push_frame(lua_State *L, const Frame *frame) {
 
 /* A whole number becomes a Lua integer, so that it prints as 10 and not 10.0. */
 int push_number(lua_State *L, double number);
+/* A number, boolean or string; NA, whatever the kind, if it is missing. */
+int push_element(lua_State *L, const Column *column, size_t index);
+/* If the value on top is a vector of one element, such as rnorm(1), puts that element in its place.
+ * Returns the type of what is then on top. */
+int unwrap_element(lua_State *L);
 int push_string_list(lua_State *L, const Names *names);

@@ -68,8 +68,7 @@ bool require_numbers(Task *task, const Column *x, const char *user) {
                 quoted_list(task, x->levels->items, x->levels->count));
 }
 
-/* Lua takes every number for true and R all but 0, so only 0 and 1 pass for truth values. */
-static bool require_truth(Task *task, const Column *x, const char *user) {
+bool require_truth(Task *task, const Column *x, const char *user) {
     if (x->kind == COLUMN_FACTOR) return fail(task, "'%s' needs true or false, not text", user);
     for (size_t i = 0; x->kind == COLUMN_NUMBER && i < x->length; i++)
         if (x->values[i] != 0 && x->values[i] != 1 && !isnan(x->values[i]))

@@ -68,3 +68,5 @@ void binary_numbers(Binary operation, Operand a, Operand b, double *out, size_t 
 
 /* Fails, naming `user` ("'+'", "mean"), if the column is text. */
 bool require_numbers(Task *task, const Column *x, const char *user);
+/* Lua takes every number for true and R all but 0, so only 0 and 1 pass for truth values. */
+bool require_truth(Task *task, const Column *x, const char *user);

@@ -1,5 +1,6 @@
 #include "expr/summaries.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "base/sort.h"
@@ -59,11 +60,11 @@ VECTORISED_EXACT static long double add_compensated(Terms terms) {
     return terms.y ? add_in_lanes(terms, true) : add_in_lanes(terms, false);
 }
 
-/* Compensation turns an infinity, given or reached by overflow, into NaN. Those sums are done again
- * with a wider exponent. */
+/* Compensation turns an infinity, given or reached by overflow, into NaN, and tiny products
+ * underflow. Those sums are done again with a wider exponent. */
 static long double add_terms(Terms terms) {
     long double sum = add_compensated(terms);
-    if (isfinite(sum)) return sum;
+    if (isfinite(sum) && !(terms.y && fabsl(sum) < DBL_MIN / DBL_EPSILON)) return sum;
     sum = 0;
     for (size_t i = 0; i < terms.count && !isnan(sum); i++) {
         const long double term = (long double)terms.x[i] - terms.x_centre;
@@ -81,10 +82,18 @@ double mean_of(const double *x, size_t count) {
     return count ? (double)(add_terms((Terms){.x = x, .count = count}) / count) : NAN;
 }
 
-double covariance_of(const double *x, const double *y, size_t count) {
+static long double wide_covariance(const double *x, const double *y, size_t count) {
     if (count < 2) return NAN;
     const double x_mean = mean_of(x, count), y_mean = y == x ? x_mean : mean_of(y, count);
-    return (double)(add_terms((Terms){x, y, x_mean, y_mean, count}) / (count - 1));
+    return add_terms((Terms){x, y, x_mean, y_mean, count}) / (count - 1);
+}
+
+double covariance_of(const double *x, const double *y, size_t count) {
+    return (double)wide_covariance(x, y, count);
+}
+
+double deviation_of(const double *x, size_t count) {
+    return (double)sqrtl(wide_covariance(x, x, count));
 }
 
 double variance_of(const double *x, size_t count) {
@@ -98,6 +107,15 @@ double correlation_of(const double *x, const double *y, size_t count) {
     if (!(spread > 0)) return NAN;
     const double r = (double)(add_terms((Terms){x, y, x_mean, y_mean, count}) / spread);
     return r > 1 ? 1 : r < -1 ? -1 : r;
+}
+
+void running_sums(const double *x, size_t count, bool skip_na, double *out) {
+    double sum = 0, error = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_skipped = skip_na && isnan(x[i]);
+        if (!is_skipped) add_exactly(&sum, &error, x[i]);
+        out[i] = is_skipped ? NAN : isfinite(sum) ? sum + error : sum;
+    }
 }
 
 VECTORISED_EXACT static size_t count_nans(const double *x, size_t count) {
@@ -191,7 +209,7 @@ static double summarize_all(Task *task, Summary summary, const double *x, size_t
     case SUMMARY_SUM: return sum_of(x, count);
     case SUMMARY_MEAN: return mean_of(x, count);
     case SUMMARY_VAR: return variance_of(x, count);
-    case SUMMARY_SD: return sqrt(variance_of(x, count));
+    case SUMMARY_SD: return deviation_of(x, count);
     case SUMMARY_MEDIAN: return median_of(task, x, count);
     case SUMMARY_MIN: return extreme_of(x, count, 1);
     case SUMMARY_MAX: return extreme_of(x, count, -1);

@@ -26,9 +26,13 @@ double sum_of(const double *x, size_t count);
 double mean_of(const double *x, size_t count);
 /* With divisor count − 1. */
 double variance_of(const double *x, size_t count);
+double deviation_of(const double *x, size_t count);
 double covariance_of(const double *x, const double *y, size_t count);
 /* NaN if either is constant. */
 double correlation_of(const double *x, const double *y, size_t count);
+
+/* A missing value gives NaN in its own place and, unless it is skipped, in all that follow. */
+void running_sums(const double *x, size_t count, bool skip_na, double *out);
 
 size_t count_missing(const double *x, size_t count);
 
