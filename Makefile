@@ -4,7 +4,7 @@ BUILD ?= build/release
 PROGRAM ?= tenfold
 CFLAGS ?= -O2 -g
 
-PACKAGES := lua5.4 readline lapacke openblas libRmath libutf8proc cairo lowdown zlib
+PACKAGES := lua5.4 readline lapacke openblas libRmath libutf8proc cairo fontconfig lowdown zlib
 # Other projects' headers are system headers, so that their warnings are not ours.
 INCLUDES := -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES)))
 DEFINES := -D_GNU_SOURCE -DTENFOLD_VERSION='"$(VERSION)"'
