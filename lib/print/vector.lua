@@ -78,7 +78,9 @@ function printer.format(vector, digits)
     end
     -- Text in which nothing repeats is a list of words, whose levels would say nothing new.
     local levels = core.vector_kind(vector) == "text" and tenfold.levels(vector)
-    if levels and #levels < #vector then lines[#lines + 1] = levels_line(levels, width) end
+    if levels and #tenfold.unique(vector) < #vector then
+ lines[#lines + 1] = levels_line(levels, width)
+ end
     return table.concat(lines, "\n")
 end
 
