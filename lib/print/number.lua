@@ -1,7 +1,8 @@
 -- Numbers as text.
 local number = {}
 
-local WIDEST_FIXED = 12
+-- Whole numbers, such as identifiers and times, are shown in full for as long as they are exact.
+local WIDEST_FIXED, WIDEST_WHOLE = 12, 15
 
 ---@param value number
 ---@return string?
@@ -37,7 +38,8 @@ function number.column(values, digits)
             longest = math.max(longest, needed)
         end
     end
-    local fixed = whole + decimals <= math.max(longest + 5, WIDEST_FIXED)
+    local widest = decimals == 0 and WIDEST_WHOLE or math.max(longest + 5, WIDEST_FIXED)
+    local fixed = whole + decimals <= math.max(widest, longest)
     local pattern = fixed and "%." .. decimals .. "f" or "%." .. longest - 1 .. "e"
     local cells = {}
     for i = 1, #values do

@@ -9,7 +9,7 @@ checksum <- function(x) {
 
 # Without `draw`, the Lua is also the R. `after` shows that the stream is left in the same place.
 draws <- function(lua, draw = eval(str2lang(lua)), sampler = "rejection") {
-  suppressWarnings(set.seed(42, sample.kind = sampler))
+  suppressWarnings(set.seed(42, sample.kind = tools::toTitleCase(sampler)))
   x <- draw
   list(lua = lua, sampler = sampler, first = x[1], last = x[length(x)], checksum = checksum(x),
        after = runif(1))

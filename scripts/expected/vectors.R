@@ -37,7 +37,7 @@ write_lua(list(
   sequences = c(same(
     "seq(5)", "seq(3, -2)", "seq(0, 1, 0.1)", "seq(1, 10, 4)", "seq(2.5, 6)", "seq(10, 1, -4)",
     "rep(seq(3), 2)", "rep(seq(3), seq(0, 2))", "round(seq(-2.5, 2.5))", "round(x[seq(4)], 2)",
-    "round(seq(3) * 1250, -2)", "log(seq(4), 3)"
+    "round(seq(3) * 1250, -2)", "round(seq(-10, 30) / 20, 1)", "log(seq(4), 3)"
   ), list(
     case("seq(0, 10000, {length = 7})", seq(0, 10000, length = 7)),
     case("seq(2, {by = 3, length = 3})", seq(2, by = 3, length = 3)),

@@ -143,15 +143,32 @@ static int defer_to_operand(Call *call, int slot) {
     return 1;
 }
 
+/* A number as an operand, which allocates nothing: operations keep no reference to their operands. */
+typedef struct Scalar {
+    Column column;
+    double value;
+} Scalar;
+
+static const Column *to_operand(Task *task, lua_State *L, int slot, Scalar *scalar) {
+    const int type = lua_type(L, slot);
+    if (type == LUA_TNUMBER) {
+        *scalar = (Scalar){{.length = 1, .values = &scalar->value}, lua_tonumber(L, slot)};
+        return &scalar->column;
+    }
+    const Column *column = to_object(L, slot, &vector_class);
+    if (column) return column;
+    if (type != LUA_TTABLE || !lua_getmetatable(L, slot)) return to_column(task, L, slot);
+    lua_pop(L, 1);
+    return NULL;
+}
+
 static int binary_operator(Call *call) {
     lua_settop(call->L, 2);
+    Scalar scalars[2];
     const Column *operands[2];
-    for (int slot = 1; slot <= 2; slot++) {
-        const bool has_own_ways = lua_istable(call->L, slot) && lua_getmetatable(call->L, slot);
-        lua_settop(call->L, 2);
-        operands[slot - 1] = has_own_ways ? NULL : to_column(call->task, call->L, slot);
-        if (!operands[slot - 1]) return defer_to_operand(call, slot);
-    }
+    for (int i = 0; i < 2; i++)
+        if (!(operands[i] = to_operand(call->task, call->L, i + 1, &scalars[i])))
+            return defer_to_operand(call, i + 1);
     const Binary operation = *(const Binary *)call->function->data;
     return push_vector(call->L, apply_binary(call->task, operation, operands[0], operands[1]));
 }

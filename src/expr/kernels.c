@@ -1,6 +1,5 @@
 /* The element-wise operations on bare numbers. */
-#define MATHLIB_STANDALONE
-#include <Rmath.h>
+#include <float.h>
 
 #include "expr/operations.h"
 
@@ -36,6 +35,19 @@ static double modulo(double x, double y) {
 static double logarithm(double x, double base) {
     if (base == 10) return log10(x);
     return base == 2 ? log2(x) : log(x) / log(base);
+}
+
+/* As in R 4: the nearer of the two candidates as they are stored, and in a tie the even one. */
+static double round_to(double x, double digits) {
+    digits = floor(digits + 0.5);
+    if (digits < -DBL_MAX_10_EXP) return 0 * x;
+    const double unit = pow(10, fabs(digits)), scaled = digits < 0 ? x / unit : x * unit;
+    if (!(fabs(scaled) < 1e15)) return isnan(digits) ? NAN : x;
+    const double low = floor(scaled), high = ceil(scaled);
+    const double below = digits < 0 ? low * unit : low / unit;
+    const double above = digits < 0 ? high * unit : high / unit;
+    const double excess = (x - below) - (above - x);
+    return excess < 0 || (excess == 0 && fmod(low, 2) == 0) ? below : above;
 }
 
 ALWAYS_INLINE double unless_missing(double x, double y, bool truth) {
@@ -77,7 +89,7 @@ VECTORISED_EXACT static void map_two(Binary operation, Operand a, Operand b, dou
     case BINARY_MODULO: FOR_EACH_PAIR(modulo(x, y));
     case BINARY_FLOOR_DIVIDE: FOR_EACH_PAIR(floor(x / y));
     case BINARY_LOG: FOR_EACH_PAIR(logarithm(x, y));
-    case BINARY_ROUND: FOR_EACH_PAIR(fround(x, y));
+    case BINARY_ROUND: FOR_EACH_PAIR(round_to(x, y));
     case BINARY_EQ: FOR_EACH_PAIR(unless_missing(x, y, x == y));
     case BINARY_NE: FOR_EACH_PAIR(unless_missing(x, y, x != y));
     case BINARY_LT: FOR_EACH_PAIR(unless_missing(x, y, x < y));
