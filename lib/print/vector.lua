@@ -79,8 +79,8 @@ function printer.format(vector, digits)
     -- Text in which nothing repeats is a list of words, whose levels would say nothing new.
     local levels = core.vector_kind(vector) == "text" and tenfold.levels(vector)
     if levels and #tenfold.unique(vector) < #vector then
- lines[#lines + 1] = levels_line(levels, width)
- end
+        lines[#lines + 1] = levels_line(levels, width)
+    end
     return table.concat(lines, "\n")
 end
 

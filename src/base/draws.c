@@ -96,6 +96,17 @@ static bool draw_by_search(Task *task, Random *random, Outcome *outcomes, size_t
     return !failed(task);
 }
 
+/* The rounding sampler takes the cell and the place in it from one uniform. */
+static uint32_t draw_from_cells(Random *random, const Outcome *cells, size_t n) {
+    uint32_t cell = 0;
+    if (random->sampler == SAMPLER_REJECTION) sample_with_replacement(random, n, 1, &cell);
+    const double uniform = random_uniform(random);
+    const double point =
+        random->sampler == SAMPLER_REJECTION ? cell + uniform : (double)n * uniform;
+    if (random->sampler == SAMPLER_ROUNDING) cell = (uint32_t)point;
+    return point < cell + cells[cell].chance ? cell : cells[cell].index;
+}
+
 /* Walker's (1977) alias method. Cell i yields i with the chance that it is left with, and otherwise
  * its `index`. In `queue` the underfull cells stand before the overfull. */
 static bool draw_by_alias(Task *task, Random *random, Outcome *cells, size_t n, size_t size,
@@ -113,11 +124,7 @@ static bool draw_by_alias(Task *task, Random *random, Outcome *cells, size_t n, 
         giver->chance += cell->chance - 1;
         donor += giver->chance < 1;
     }
-    for (size_t i = 0; i < size; i++) {
-        const double point = random_uniform(random) * (double)n;
-        const uint32_t cell = (uint32_t)point;
-        indexes[i] = point < cells[cell].chance + cell ? cell : cells[cell].index;
-    }
+    for (size_t i = 0; i < size; i++) indexes[i] = draw_from_cells(random, cells, n);
     return true;
 }
 

@@ -14,11 +14,14 @@ enum {
     BUCKETS_PER_ITEM = 16,
 };
 
+/* Keys may take the place of the numbers that they stand for. */
+typedef uint64_t __attribute__((may_alias)) Key;
+
 static const uint64_t sign_bit = UINT64_C(1) << 63;
 
 /* Keys, and the rows that travel with them if `rows` is not NULL. */
 typedef struct Run {
-    uint64_t *keys;
+    Key *keys;
     uint32_t *rows;
     size_t count;
 } Run;
@@ -31,14 +34,14 @@ typedef struct Split {
 } Split;
 
 /* An integer that is ordered as the value is. Adding zero makes −0 tie with 0. */
-static uint64_t key_of(double value, SortDirection direction) {
+ALWAYS_INLINE uint64_t key_of(double value, SortDirection direction) {
     const double oriented = (direction == DESCENDING ? -value : value) + 0.0;
     uint64_t bits;
     memcpy(&bits, &oriented, sizeof bits);
     return bits ^ (-(bits >> 63) | sign_bit);
 }
 
-static double value_of(uint64_t key, SortDirection direction) {
+ALWAYS_INLINE double value_of(uint64_t key, SortDirection direction) {
     const uint64_t bits = key ^ (((key >> 63) - 1) | sign_bit);
     double value;
     memcpy(&value, &bits, sizeof value);
@@ -51,18 +54,37 @@ static Run run_part(Run run, size_t start, size_t end) {
 
 /* Insertion sort, while copying; `to` may be `from`. It takes linear time on keys that are each
  * near their place. */
-static void insert_all(Run from, Run to) {
+static void insert_rows(Run from, Run to) {
     for (size_t i = 0; i < from.count; i++) {
         const uint64_t key = from.keys[i];
-        const uint32_t row = from.rows ? from.rows[i] : 0;
+        const uint32_t row = from.rows[i];
         size_t place = i;
         for (; place > 0 && to.keys[place - 1] > key; place--) {
             to.keys[place] = to.keys[place - 1];
-            if (to.rows) to.rows[place] = to.rows[place - 1];
+            to.rows[place] = to.rows[place - 1];
         }
         to.keys[place] = key;
-        if (to.rows) to.rows[place] = row;
+        to.rows[place] = row;
     }
+}
+
+/* With one place settled by minimum and maximum, only a key that moves further costs a branch. */
+static void insert_keys(const Key *from, Key *to, size_t count) {
+    uint64_t largest = to[0] = from[0];
+    for (size_t i = 1; i < count; i++) {
+        const uint64_t next = from[i], key = next < largest ? next : largest;
+        to[i] = largest = next < largest ? largest : next;
+        size_t place = i - 1;
+        for (; place > 0 && to[place - 1] > key; place--) to[place] = to[place - 1];
+        to[place] = key;
+    }
+}
+
+static void insert_all(Run from, Run to) {
+    if (from.rows)
+        insert_rows(from, to);
+    else if (from.count)
+        insert_keys(from.keys, to.keys, from.count);
 }
 
 VECTORISED_EXACT static uint64_t key_range(Run run, uint64_t *least) {
@@ -148,25 +170,34 @@ static bool sort_run(Task *task, Run run, Run spare) {
     return ok;
 }
 
+/* Both work in place. NaN becomes the largest key, and comes back as NaN. */
+VECTORISED_EXACT static void encode(double *values, size_t count, SortDirection direction) {
+    for (size_t i = 0; i < count; i++) {
+        const Key key = key_of(values[i], direction);
+        ((Key *)values)[i] = isnan(values[i]) ? key_of(NAN, ASCENDING) : key;
+    }
+}
+
+VECTORISED_EXACT static void decode(double *values, size_t count, SortDirection direction) {
+    for (size_t i = 0; i < count; i++) values[i] = value_of(((const Key *)values)[i], direction);
+}
+
 bool sort_numbers(Task *task, double *values, size_t count, SortDirection direction) {
     const Arena mark = task_mark(task);
-    Run run = {.keys = NEW(task, uint64_t, count)};
-    uint64_t *spare = NEW(task, uint64_t, count);
-    if (!run.keys || !spare) return false;
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(values[i])) run.keys[run.count++] = key_of(values[i], direction);
-    if (!sort_run(task, run, (Run){spare, NULL, run.count})) return false;
-    for (size_t i = 0; i < run.count; i++) values[i] = value_of(run.keys[i], direction);
-    for (size_t i = run.count; i < count; i++) values[i] = NAN;
+    const Run spare = {NEW(task, Key, count), NULL, count};
+    if (!spare.keys) return false;
+    encode(values, count, direction);
+    const bool ok = sort_run(task, (Run){(Key *)values, NULL, count}, spare);
+    decode(values, count, direction);
     task_rewind(task, mark);
-    return true;
+    return ok;
 }
 
 bool sort_rows(Task *task, const double *keys, uint32_t *rows, size_t count,
                SortDirection direction) {
     const Arena mark = task_mark(task);
-    Run run = {NEW(task, uint64_t, count), rows, 0};
-    Run spare = {NEW(task, uint64_t, count), NEW(task, uint32_t, count), 0};
+    Run run = {NEW(task, Key, count), rows, 0};
+    Run spare = {NEW(task, Key, count), NEW(task, uint32_t, count), 0};
     if (!run.keys || !spare.keys || !spare.rows) return false;
     size_t missing = 0;
     for (size_t i = 0; i < count; i++) {

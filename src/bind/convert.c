@@ -124,7 +124,7 @@ int push_number(lua_State *L, double number) {
     if (fabs(number) <= INT32_MAX && number == (int32_t)number)
         lua_pushinteger(L, (lua_Integer)number);
     else
-        lua_pushnumber(L, number);
+        lua_pushnumber(L, isnan(number) ? NAN : number); /* never the one that prints as -nan */
     return 1;
 }
 

@@ -143,7 +143,8 @@ static int defer_to_operand(Call *call, int slot) {
     return 1;
 }
 
-/* A number as an operand, which allocates nothing: operations keep no reference to their operands. */
+/* A number as an operand, which allocates nothing: operations keep no reference to their operands.
+ */
 typedef struct Scalar {
     Column column;
     double value;

@@ -3,6 +3,8 @@
 
 #include "expr/factors.h"
 
+enum { LOOK_AHEAD = 16 };
+
 typedef struct Entry {
     uint64_t key;
     uint32_t number; /* from 1; 0 marks an empty entry */
@@ -23,9 +25,13 @@ static uint64_t key_of(double value) {
     return key;
 }
 
+static size_t home_of(const NumberSet *set, uint64_t key) {
+    return (key ^ key >> 32) * 0x9e3779b97f4a7c15 >> (64 - set->bits);
+}
+
 static Entry *find_entry(const NumberSet *set, uint64_t key) {
     const size_t mask = ((size_t)1 << set->bits) - 1;
-    size_t i = (key ^ key >> 32) * 0x9e3779b97f4a7c15 >> (64 - set->bits);
+    size_t i = home_of(set, key);
     while (set->entries[i].number && set->entries[i].key != key) i = (i + 1) & mask;
     return &set->entries[i];
 }
@@ -46,6 +52,8 @@ uint32_t *distinct_rows(Task *task, const Column *x, uint32_t *groups, size_t *c
     if (!rows || !resize(task, &set, 7)) return NULL;
     for (size_t i = 0; i < x->length; i++) {
         if (set.count >> (set.bits - 1) && !resize(task, &set, set.bits + 2)) return NULL;
+        if (i + LOOK_AHEAD < x->length)
+            __builtin_prefetch(&set.entries[home_of(&set, key_of(x->values[i + LOOK_AHEAD]))]);
         const uint64_t key = key_of(x->values[i]);
         Entry *entry = find_entry(&set, key);
         if (!entry->number) {

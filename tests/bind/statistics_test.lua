@@ -59,7 +59,8 @@ t.test("frames are summarised by column, without their text", function()
 end)
 
 t.test("a constant is reported by cor and scale", function()
-    local run = t.run { t.temporary("flat.lua", "print(cor({1, 1}, {1, 2}), scale{0.1, 0.1, 0.1})") }
+    local run =
+        t.run { t.temporary("flat.lua", "print(cor({1, 1}, {1, 2}), scale{0.1, 0.1, 0.1})") }
     t.contains(run.out:lower(), "nan\t0  0  0")
     t.contains(run.err, "cor: a constant has no correlation")
     t.contains(run.err, "scale: 'x' is constant")
