@@ -26,6 +26,13 @@ size_t names_find(const Names *names, const char *name) {
     return NOT_FOUND;
 }
 
+bool same_names(const Names *a, const Names *b) {
+    if (a->count != b->count) return false;
+    for (size_t i = 0; a != b && i < a->count; i++)
+        if (strcmp(a->items[i], b->items[i]) != 0) return false;
+    return true;
+}
+
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }

@@ -15,6 +15,8 @@ Names *names_new(Task *task, const char *const *items, size_t count);
 /* The first index of `name`, or NOT_FOUND. `names` may be NULL. */
 size_t names_find(const Names *names, const char *name);
 
+bool same_names(const Names *a, const Names *b);
+
 /* " (did you mean 'smokeN'?)" for the item nearest in spelling, or "" when none is near. */
 const char *did_you_mean(Task *task, const char *name, const char *const *items, size_t count);
 

@@ -151,7 +151,8 @@ static bool add_whole(Call *call, FrameBuilder *builder, int slot) {
         return fail(task, "argument %d is %s; give each column a name, as in x={1, 2, 3}", slot,
                     describe_value(task, call->L, slot));
     if (frame->count) fit_rows(builder, frame->rows, frame->row_names);
-    if (frame->count && !builder->tags && frame->tags[TAG_ORIGIN]) builder->tags = frame->tags;
+    for (Tag tag = 0; frame->count && !builder->tags && tag < TAG_COUNT; tag++)
+        if (frame->tags[tag]) builder->tags = frame->tags;
     for (size_t j = 0; j < frame->count; j++)
         builder_add(task, builder, frame->names->items[j], frame->columns[j]);
     return !failed(task);
@@ -175,6 +176,11 @@ static bool add_named(Call *call, FrameBuilder *builder) {
         builder_add(task, builder, names->items[j],
                     is_lone[j] ? column_filled(task, columns[j], builder->rows) : columns[j]);
     return !failed(task);
+}
+
+Frame *frame_of_named_arguments(Call *call) {
+    FrameBuilder builder = {.rows = NOT_FOUND};
+    return add_named(call, &builder) ? builder_finish(call->task, &builder) : NULL;
 }
 
 Frame *frame_of_arguments(Call *call) {

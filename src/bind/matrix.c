@@ -1,6 +1,7 @@
 /* The matrix class, and matrix(). */
 #include "bind/convert.h"
 #include "bind/library.h"
+#include "bind/matrix_operators.h"
 #include "bind/messages.h"
 #include "bind/row_view.h"
 #include "frame/matrices.h"
@@ -57,6 +58,15 @@ const Class matrix_class = {
     .printer = "print.matrix",
     .metamethods = (const Function[]){{"__newindex", .body = refuse_assignment},
                                       {"__len", .body = count_rows},
+                                      {"__unm", .body = negate_matrix},
+                                      {"__add", .body = matrix_operator, .data = "+"},
+                                      {"__sub", .body = matrix_operator, .data = "-"},
+                                      {"__mul", .body = matrix_operator, .data = "*"},
+                                      {"__div", .body = matrix_operator, .data = "/"},
+                                      {"__pow", .body = matrix_operator, .data = "^"},
+                                      {"__mod", .body = matrix_operator, .data = "%"},
+                                      {"__idiv", .body = matrix_operator, .data = "//"},
+
                                       {0}},
     .fast_metamethods = (const luaL_Reg[]){{"__index", get_row}, {0}},
 };
@@ -113,19 +123,13 @@ static Matrix *given_values(Call *call) {
     return NULL;
 }
 
-static Matrix *filled(Task *task, double value, size_t rows, size_t columns) {
-    Matrix *matrix = matrix_new(task, rows, columns);
-    for (size_t i = 0; matrix && i < rows * columns; i++) matrix->values[i] = value;
-    return matrix;
-}
-
 static Matrix *reshaped(Call *call, const Matrix *given) {
     Task *task = call->task;
     const size_t count = given->rows * given->columns;
     size_t rows = arg_count(call, "nrow"), columns = arg_count(call, "ncol");
     if (!arg_given(call, "nrow")) rows = block_count(count, max_size(columns, 1));
     if (!arg_given(call, "ncol")) columns = block_count(count, max_size(rows, 1));
-    if (count == 1) return filled(task, given->values[0], rows, columns);
+    if (count == 1) return matrix_filled(task, given->values[0], rows, columns);
     if (rows * columns != count) {
         fail(task, "%zu values do not fill a %zu x %zu matrix", count, rows, columns);
         return NULL;

@@ -1,6 +1,8 @@
 /* The sizes, names and parts of frames, matrices and vectors. */
-#include "bind/convert.h"
 #include "bind/library.h"
+#include "bind/vector.h"
+#include "expr/subscripts.h"
+#include "expr/summaries.h"
 #include "frame/builder.h"
 #include "frame/matrices.h"
 
@@ -72,51 +74,98 @@ static int tail(Call *call) {
     return push_rows(call, row_run(call->task, shape_of(call).rows - count, count), count);
 }
 
-/* The index, from 0, of the row or column that an argument gives by name or by position. */
-static size_t find_position(Call *call, const char *parameter, const char *side, size_t count,
-                            const Names *names) {
-    Task *task = call->task;
-    const char *whole = arg(call, "x")->type, *name = arg_text(call, parameter);
-    const size_t index = name ? names_find(names, name) : arg_count(call, parameter) - 1;
-    if (index < count) return index;
-    if (name)
-        fail(task, "no %s '%s' in the %s%s", side, name, whole,
-             names ? did_you_mean(task, name, names->items, count) : "");
-    else
-        fail(task, "no %s %zu in a %s of %zu %ss", side, index + 1, whole, count, side);
-    return NOT_FOUND;
+/* The rows or the columns of x. */
+typedef struct Side {
+    const char *noun;
+    size_t count;
+    const Names *names;
+} Side;
+
+static Side row_side(const Call *call) {
+    const Shape shape = shape_of(call);
+    return (Side){"row", shape.rows, shape.row_names};
 }
 
-static void push_cell(lua_State *L, const Column *column, size_t row) {
-    const double value = column->values[row];
-    if (isnan(value) || column->kind == COLUMN_NUMBER)
-        push_number(L, value);
-    else if (column->kind == COLUMN_BOOLEAN)
-        lua_pushboolean(L, value != 0);
-    else
-        lua_pushstring(L, column_text(column, row));
+static Side column_side(const Call *call) {
+    const Shape shape = shape_of(call);
+    return (Side){"column", shape.columns, shape.column_names};
+}
+
+static bool refuse_position(Call *call, Side side, double position) {
+    return fail(call->task, "no %s %.15g in a %s of %zu %s%s", side.noun, position,
+                arg(call, "x")->type, side.count, side.noun, side.count == 1 ? "" : "s");
+}
+
+static size_t find_name(Call *call, Side side, const char *name) {
+    const size_t index = names_find(side.names, name);
+    if (index == NOT_FOUND)
+        fail(call->task, "no %s '%s' in the %s%s", side.noun, name, arg(call, "x")->type,
+             side.names ? did_you_mean(call->task, name, side.names->items, side.count) : "");
+    return index;
+}
+
+/* The index, from 0, that an argument gives by name or by position. */
+static size_t find_one(Call *call, Side side, const char *parameter) {
+    if (arg_is(call, parameter, "string")) return find_name(call, side, arg_text(call, parameter));
+    const size_t index = arg_count(call, parameter) - 1;
+    if (index >= side.count) refuse_position(call, side, arg_number(call, parameter));
+    return index;
+}
+
+/* As a vector is indexed, except that NA in a mask selects nothing, as in subset(). */
+static bool find_several(Call *call, Side side, const Column *index, Selection *selection) {
+    Task *task = call->task;
+    for (size_t i = 0; index->kind == COLUMN_FACTOR && i < index->length && !failed(task); i++)
+        if (column_text(index, i)) find_name(call, side, column_text(index, i));
+    if (index->kind == COLUMN_NUMBER) {
+        const double last = summarize_column(task, SUMMARY_MAX, index, false);
+        if (last > (double)side.count) refuse_position(call, side, last);
+    }
+    if (failed(task) || !select_elements(task, index, side.count, side.names, selection))
+        return false;
+    const size_t count = selection->count;
+    if (index->kind != COLUMN_BOOLEAN || !count_missing(index->values, index->length)) return true;
+    selection->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (selection->rows[i] != NO_ROW) selection->rows[selection->count++] = selection->rows[i];
+    return true;
+}
+
+static int some_rows(Call *call) {
+    Selection chosen;
+    if (!find_several(call, row_side(call), arg_object(call, "indexes"), &chosen)) return 0;
+    return push_rows(call, chosen.rows, chosen.count);
+}
+
+static int some_columns(Call *call) {
+    Task *task = call->task;
+    const void *x = arg_object(call, "x");
+    const Column *names = join_rest(call, arg_object(call, "names"), NULL);
+    Selection chosen;
+    if (!names || !find_several(call, column_side(call), names, &chosen)) return 0;
+    if (arg_is(call, "x", "frame"))
+        return push_frame(call->L, frame_columns(task, x, chosen.rows, chosen.count));
+    return push_matrix(call->L, matrix_columns(task, x, chosen.rows, chosen.count));
 }
 
 static int one_row(Call *call) {
-    const Shape shape = shape_of(call);
-    const size_t row = find_position(call, "i", "row", shape.rows, shape.row_names);
-    if (row == NOT_FOUND) return 0;
+    const size_t row = find_one(call, row_side(call), "i");
+    if (failed(call->task)) return 0;
     if (arg_is(call, "x", "matrix"))
         return push_vector(call->L, matrix_row(call->task, arg_object(call, "x"), row));
     const Frame *frame = frame_snapshot(call->task, arg_object(call, "x"));
     if (!frame) return 0;
     lua_createtable(call->L, 0, (int)frame->count);
     for (size_t j = 0; j < frame->count; j++) {
-        push_cell(call->L, frame->columns[j], row);
+        push_element(call->L, frame->columns[j], row);
         lua_setfield(call->L, -2, frame->names->items[j]);
     }
     return 1;
 }
 
 static int one_column(Call *call) {
-    const Shape shape = shape_of(call);
-    const size_t j = find_position(call, "j", "column", shape.columns, shape.column_names);
-    if (j == NOT_FOUND) return 0;
+    const size_t j = find_one(call, column_side(call), "j");
+    if (failed(call->task)) return 0;
     if (arg_is(call, "x", "matrix"))
         return push_vector(call->L, matrix_column(call->task, arg_object(call, "x"), j));
     const Frame *frame = arg_object(call, "x");
@@ -131,6 +180,8 @@ void open_shapes(lua_State *L) {
         {"row_names", "x: frame|matrix", .body = list_row_names},
         {"head", "x: frame|matrix|vector, n: integer = 6", .body = head},
         {"tail", "x: frame|matrix|vector, n: integer = 6", .body = tail},
+        {"rows", "x: frame|matrix, indexes: vector", .body = some_rows},
+        {"columns", "x: frame|matrix, names: vector, ...", .body = some_columns},
         {"row", "x: frame|matrix, i: count|string", .body = one_row},
         {"column", "x: frame|matrix, j: count|string", .body = one_column},
         {0}};

@@ -66,6 +66,12 @@ Matrix *matrix_new(Task *task, size_t rows, size_t columns) {
     return matrix_snapshot(task, &(Matrix){.rows = rows, .columns = columns, .values = values});
 }
 
+Matrix *matrix_filled(Task *task, double value, size_t rows, size_t columns) {
+    Matrix *matrix = matrix_new(task, rows, columns);
+    for (size_t i = 0; matrix && i < rows * columns; i++) matrix->values[i] = value;
+    return matrix;
+}
+
 Matrix *matrix_from(Task *task, Dense a) {
     Matrix *matrix = matrix_new(task, a.rows, a.columns);
     if (matrix) dense_assign(matrix_view(matrix), a);

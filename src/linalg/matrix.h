@@ -42,6 +42,7 @@ typedef struct Matrix {
 
 /* The values are uninitialised. */
 Matrix *matrix_new(Task *task, size_t rows, size_t columns);
+Matrix *matrix_filled(Task *task, double value, size_t rows, size_t columns);
 Matrix *matrix_from(Task *task, Dense a);
 /* A matrix that later writes to `matrix` do not change. It copies nothing. */
 Matrix *matrix_snapshot(Task *task, const Matrix *matrix);
