@@ -20,7 +20,7 @@ local function unnamed_lines(cells, width)
     local columns = { {} }
     for i, cell in ipairs(cells) do
         local row, j = (i - 1) // across + 1, (i - 1) % across + 2
-        columns[1][row] = columns[1][row] or "[" .. i .. "]"
+        columns[1][row] = columns[1][row] or string.format("[%d]", i)
         columns[j] = columns[j] or { left = cells.left }
         columns[j][row] = cell
     end

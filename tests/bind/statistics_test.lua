@@ -34,7 +34,7 @@ t.test("summaries hold at extreme scales", function()
     for _, unit in ipairs { 1e200, 1e-200 } do
         t.close(sd(x * unit), sd(x) * unit)
         t.close(cor(x * unit, y * unit), cor(x, y))
-        t.close(cor(both * unit)[1][2], cor(x, y))
+        t.close(cor(frame { x = x * unit, y = y * unit })[1][2], cor(x, y))
         t.close(scale(x * unit), scale(x))
     end
 end)
