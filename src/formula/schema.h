@@ -21,16 +21,23 @@ typedef struct ModelFrame {
     const Frame *variables;
     size_t data_rows;
     const uint32_t *kept; /* the data's row for each row kept, ascending; NULL when all are */
+    /* In the (X, y) form, the kept rows of X; `variables` then has only the responses. */
+    const Matrix *matrix;
 } ModelFrame;
 
 /* Drops the rows with a missing value in a variable that is used, and any that `excluded` (NULL, or
  * a flag for each row of the data) marks. `data` may be NULL. No rows left is a failure. */
 ModelFrame *model_frame(Task *task, const Formula *formula, const Frame *data,
                         const bool *excluded);
+/* The same, but the formula need not have a response. */
+ModelFrame *model_frame_any_side(Task *task, const Formula *formula, const Frame *data);
 /* The same for the (X, y) form: the intercept, and a term for each column of x, named "x1", "x2"...
  * unless x names them. `y` has a column for each response. It copies no numbers unless rows go. */
 ModelFrame *model_frame_of_matrix(Task *task, const Matrix *x, const Frame *y,
                                   const bool *excluded);
+
+/* `variables`, with a copy of each column of `matrix` if there is one. */
+const Frame *model_frame_columns(Task *task, const ModelFrame *frame);
 
 /* "bwt ~ age + race", with `.` expanded. */
 const char *terms_text(Task *task, const Terms *terms);

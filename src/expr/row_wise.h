@@ -1,0 +1,9 @@
+/* Whether a function that we cannot see into treats each row by itself. */
+#pragma once
+
+#include "expr/scope.h"
+
+/* Calls the function again on a few single rows, the extremes of its arguments among them, and on
+ * part of the rows in reverse. True if each call agrees with `result`, its value on all the rows.
+ */
+bool works_row_by_row(Task *task, const Scope *scope, const Invocation *invocation, Value result);
