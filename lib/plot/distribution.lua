@@ -8,6 +8,13 @@ local distribution = {}
 
 local BAR_BREADTH, BOX_BREADTH = 0.8, 0.5
 
+---Counts in bins of different widths would mislead, since the eye compares areas.
+---@param widths any
+---@return boolean
+local function are_uneven(widths)
+    return #widths > 1 and tenfold.max(widths) > 1.001 * tenfold.min(widths)
+end
+
 ---@param arguments table
 ---@return Plot
 function distribution.hist(arguments)
@@ -15,6 +22,7 @@ function distribution.hist(arguments)
     local mark
     if input.kind(x) == "number" then
         local bins = core.histogram_bins(x, arguments.breaks)
+        if are_uneven(bins.to - bins.from) then height = "density" end
         mark = { x = bins.from, x2 = bins.to, y = bins[height] }
     else
         if arguments.breaks then core.fail("'breaks' is for numbers, not categories") end

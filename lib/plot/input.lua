@@ -70,7 +70,7 @@ end
 ---@param y any
 ---@return PlotPair
 local function of_vectors(x, y)
-    if not y then return { x = tenfold.cumsum(tenfold.rep(1, #x)), y = x, xlab = "index" } end
+    if not y then return { x = tenfold.seq { length = #x }, y = x, xlab = "index" } end
     if core.class_name(y) == "frame" then core.fail("a frame needs a formula, such as y ~ x") end
     if core.class_name(y) ~= "vector" then core.fail("y must be a vector") end
     input.check_length(y, "y", #x)

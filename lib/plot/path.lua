@@ -42,10 +42,8 @@ end
 ---@param x any a sorted vector
 ---@return boolean
 local function wants_log(x)
-    if #x < 3 or input.kind(x) ~= "number" or x[1] <= 0 or not (x[#x] >= 20 * x[1]) then
-        return false
-    end
-    return tenfold.median(x) < (x[1] + x[#x]) / 5
+    if #x < 3 or input.kind(x) ~= "number" then return false end
+    return x[1] > 0 and x[#x] >= 20 * x[1] and tenfold.median(x) < (x[1] + x[#x]) / 5
 end
 
 ---@param columns table<string, any>

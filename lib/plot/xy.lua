@@ -8,6 +8,7 @@ local value = require "plot.value"
 local xy = {}
 
 local CURVE_POINTS = 401
+local FEW_CATEGORIES = 12 -- fit down a plot of the usual height
 
 ---@param pair PlotPair
 ---@param marks PlotMark[]
@@ -19,7 +20,9 @@ local function labelled(pair, marks, options)
         local text = tenfold.factor(options.label)
         marks[#marks + 1] = { kind = "text", x = pair.x, y = pair.y, text = text }
     end
-    return value.new(marks, { xlab = pair.xlab, ylab = pair.ylab })
+    local levels = input.kind(pair.y) == "factor" and #tenfold.levels(pair.y) or 0
+    local categories = levels > FEW_CATEGORIES and levels or nil
+    return value.new(marks, { xlab = pair.xlab, ylab = pair.ylab, categories = categories })
 end
 
 ---@param pair PlotPair
@@ -74,9 +77,8 @@ end
 ---@return any vector
 local function sweep_of_limits(options)
     local limits = options.xlim
-    if not limits or #limits ~= 2 or not (math.abs(limits[2] - limits[1]) < math.huge) then
-        core.fail("a function needs a range, such as xlim={0, 1}")
-    end
+    local is_finite = limits and #limits == 2 and math.abs(limits[2] - limits[1]) < math.huge
+    if not is_finite then core.fail("a function needs a range, such as xlim={0, 1}") end
     return xy.sweep(limits[1], limits[2], options.log)
 end
 

@@ -48,8 +48,8 @@ static double category_spacing(const Scale *scale) {
 
 /* Keeps as many categories as can each have `needed` room. */
 static void thin_out(Ruler *ruler, double needed) {
-    ruler->stride =
-        (size_t)clamp(ceil(needed / category_spacing(ruler->scale)), 1, (double)ruler->count);
+    ruler->stride = (size_t)clamp(ceil(needed / category_spacing(ruler->scale) - 0.01), 1,
+                                  (double)ruler->count);
 }
 
 static void make_ruler(Canvas *canvas, const Scale *scale, bool horizontal, Ruler *ruler) {
@@ -78,6 +78,13 @@ static double fit_names_below(Canvas *canvas, Ruler *ruler, double most_height) 
     ruler->slanted = true;
     ruler->room = fmin(widest, most_height / rise);
     return ruler->room * rise + metrics->line / 2;
+}
+
+/* How far the first slanted name reaches to the left of the axis. */
+static double slanted_overhang(Canvas *canvas, const Ruler *ruler) {
+    if (!ruler->slanted) return 0;
+    const double length = fmin(text_extent(canvas, ruler_label(ruler, 0), small_font), ruler->room);
+    return length * cos(SLANT * M_PI / 180) - category_spacing(ruler->scale) / 4;
 }
 
 static void draw_x_label(Canvas *canvas, const Ruler *ruler, size_t i, Point at, Box box) {
@@ -181,20 +188,21 @@ bool draw_axes(Canvas *canvas, const Panel *panel, Scene *scene, Box box, double
     const double below = metrics->cells ? 1 : metrics->tick + metrics->line * 0.1;
     Box frame = inner;
     Ruler x, y;
-    double label_height = metrics->line;
+    double label_height = metrics->line, overhang = 0;
     /* Each axis's labels shorten the other axis, so the first pass is an estimate. */
     for (int pass = 0; pass < 2; pass++) {
         frame.bottom = inner.bottom - label_height - below;
         place_scene(metrics, scene, frame, left_room, right_room);
         make_ruler(canvas, &scene->y, false, &y);
         y.room = fmin(widest_label(canvas, &y), floor((inner.right - inner.left) * 0.45));
-        frame.left = inner.left + y.room + beside;
+        frame.left = fmax(inner.left + y.room + beside, box.left + overhang);
         place_scene(metrics, scene, frame, left_room, right_room);
         if (scene->area.right - scene->area.left < 4 * metrics->gap.x ||
             frame.bottom - frame.top < metrics->line)
             return false;
         make_ruler(canvas, &scene->x, true, &x);
         label_height = fit_names_below(canvas, &x, (inner.bottom - inner.top) / 3);
+        overhang = slanted_overhang(canvas, &x);
     }
     const Point corner = {frame.left - metrics->axis / 2, frame.bottom + metrics->axis / 2};
     draw_x_axis(canvas, &x, scene->area, corner, box);

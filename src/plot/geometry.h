@@ -20,6 +20,10 @@ static inline bool box_holds(Box box, Point point) {
            point.y <= box.bottom;
 }
 
+static inline Point box_centre(Box box) {
+    return (Point){(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+}
+
 static inline double clamp(double value, double low, double high) {
     return fmax(low, fmin(value, high));
 }

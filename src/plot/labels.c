@@ -169,9 +169,8 @@ static void draw_label_on_line(Crowd *crowd, const Scene *scene, const Trace *tr
     const Mark *mark = trace->mark;
     const double width = text_extent(crowd->canvas, mark->label, small_font);
     for (size_t spot = 0; trace->count && spot < SPOTS_ON_LINE; spot++) {
-        /* Starts in the middle, and visits every spot in long strides. */
-        const size_t i =
-            (SPOTS_ON_LINE / 2 + 5 * spot) % SPOTS_ON_LINE * trace->count / SPOTS_ON_LINE;
+        /* Long strides visit every spot, beginning away from the ends. */
+        const size_t i = (5 * (spot + 1)) % SPOTS_ON_LINE * trace->count / SPOTS_ON_LINE;
         if (try_label(crowd, scene_place(scene, trace->x[i], trace->y[i]), mark->label, width,
                       mark->colour))
             return;

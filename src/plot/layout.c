@@ -71,6 +71,8 @@ static bool draw_panel(Canvas *canvas, const Panel *panel, Box box) {
     if (!draw_axes(canvas, panel, &scene, box, left, right))
         return fail(canvas->task, "there is no room to draw the plot (it needs a greater width or "
                                   "height, or fewer panels)");
+    if (scene.blank)
+        draw_text(canvas, box_centre(scene.area), "no data", axis_font, box.right - box.left);
     draw_marks(canvas, &scene);
     draw_end_labels(canvas, &scene, LABEL_AT_LEFT, left);
     draw_end_labels(canvas, &scene, LABEL_AT_RIGHT, right);

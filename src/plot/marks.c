@@ -231,7 +231,7 @@ void draw_marks(Canvas *canvas, const Scene *scene) {
 
 void draw_key(Canvas *canvas, const Scene *scene, const Mark *mark, Box box) {
     Pen pen = pen_for(scene, mark, 0);
-    const Point centre = {(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+    const Point centre = box_centre(box);
     if (mark->kind == MARK_POINTS) {
         canvas->device->dots(canvas, &centre, 1, pen);
     } else if (mark->kind == MARK_BARS) {

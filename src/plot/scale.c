@@ -118,6 +118,12 @@ static bool finish_scale(Task *task, const Survey *survey, const Axis *axis, con
     return true;
 }
 
+static bool has_rules(const Panel *panel) {
+    for (size_t i = 0; i < panel->mark_count; i++)
+        if (panel->marks[i].kind == MARK_RULES) return true;
+    return false;
+}
+
 bool scene_of_panel(Task *task, const Panel *panel, Scene *scene) {
     *scene = (Scene){.x = {.log = panel->x.log, .whole = !panel->x.log},
                      .y = {.log = panel->y.log, .whole = !panel->y.log},
@@ -140,6 +146,7 @@ bool scene_of_panel(Task *task, const Panel *panel, Scene *scene) {
     if (failed(task) || !finish_scale(task, &x, &panel->x, "x") ||
         !finish_scale(task, &y, &panel->y, "y"))
         return false;
+    scene->blank = x.low > x.high && y.low > y.high && !has_rules(panel);
     /* Categories are read downwards. */
     if (scene->y.categories.count) {
         const double first = scene->y.first;

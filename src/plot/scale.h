@@ -25,7 +25,8 @@ typedef struct Scene {
     Scale x, y;
     Trace *traces;
     size_t count;
-    Box area; /* where the marks go, which the layout sets */
+    bool blank; /* there is nothing to draw */
+    Box area;   /* where the marks go, which the layout sets */
 } Scene;
 
 /* Warns of values that a log axis cannot show. */

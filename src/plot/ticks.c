@@ -35,7 +35,7 @@ static int exponent_of(double value) {
 /* `last` is the decimal exponent of the last digit to show. */
 static void write_label(Tick *tick, double value, int last, bool plain, const char *minus) {
     const char *sign = value < 0 ? minus : "";
-    if (plain || value == 0) {
+    if (plain || value == 0 || (fabs(value) == 1 && last == 0)) {
         snprintf(tick->label, sizeof tick->label, "%s%.*f", sign, plain && last < 0 ? -last : 0,
                  fabs(value));
         return;
