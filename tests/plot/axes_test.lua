@@ -8,7 +8,7 @@ local function x_ticks(x, options)
 end
 
 t.test("ticks are round", function()
-    t.equal(x_ticks { 3, 97 }, "0 20 40 60 80 100")
+    t.equal(x_ticks { 3, 137 }, "0 20 40 60 80 100 120 140")
     t.equal(x_ticks { -0.31, 0.29 }, "-0.3 -0.2 -0.1 0.0 0.1 0.2 0.3")
     t.equal(x_ticks { 1.2e7, 5.1e7 }, "1.5e7 2e7 2.5e7 3e7 3.5e7 4e7 4.5e7 5e7")
     t.equal(x_ticks { 1e9, 1e9 + 2 }, "1000000000 1000000001 1000000002")
