@@ -1,5 +1,6 @@
 -- hist and boxplot.
 local core = require "core"
+local figure = require "plot.figure"
 local input = require "plot.input"
 local tenfold = require "tenfold"
 local value = require "plot.value"
@@ -59,6 +60,7 @@ end
 ---@return Plot
 function distribution.boxes(pair, groups)
     if input.kind(pair.y) == "factor" then core.fail("a box plot needs numbers, not text") end
+    pair = figure.copy(pair, { x = tenfold.factor(pair.x) })
     local marks = {}
     for i, group in ipairs(groups) do
         for _, mark in ipairs(box_marks(pair, group)) do

@@ -6,11 +6,13 @@
 #include "base/output_file.h"
 #include "bind/convert.h"
 #include "bind/figure.h"
+#include "bind/formula.h"
 #include "bind/library.h"
 #include "expr/factors.h"
 #include "plot/contours.h"
 #include "plot/devices.h"
 #include "plot/statistics.h"
+#include "plot/variables.h"
 
 /* Asks the environment without changing the process's own locale. */
 static bool locale_is_utf8(void) {
@@ -66,6 +68,11 @@ static const Column *column_at(Call *call, int slot) {
     return failed(call->task) ? NULL : column;
 }
 
+static const Column *factor_at(Call *call, int slot) {
+    const Column *column = column_at(call, slot);
+    return column && column->kind != COLUMN_FACTOR ? as_factor(call->task, column) : column;
+}
+
 /* A plot keeps the data as it was, and this copies nothing. Also says what kind of data it is. */
 static int coordinate(Call *call) {
     static const char *const kinds[] = {"number", "boolean", "factor"};
@@ -75,6 +82,17 @@ static int coordinate(Call *call) {
     return 2;
 }
 
+/* (formula, data) */
+static int variables(Call *call) {
+    const Formula *formula = to_formula(call, 1);
+    Frame *responses, *predictors;
+    if (!formula || !formula_variables(call->task, formula, to_object(call->L, 2, &frame_class),
+                                       &responses, &predictors))
+        return 0;
+    push_frame(call->L, responses);
+    return 1 + push_frame(call->L, predictors);
+}
+
 static int histogram_bins(Call *call) {
     const Column *x = column_at(call, 1);
     const Column *breaks = lua_isnoneornil(call->L, 2) ? NULL : column_at(call, 2);
@@ -82,13 +100,13 @@ static int histogram_bins(Call *call) {
 }
 
 static int count_levels(Call *call) {
-    const Column *x = column_at(call, 1), *factor = x ? as_factor(call->task, x) : NULL;
+    const Column *factor = factor_at(call, 1);
     return factor ? push_frame(call->L, level_counts(call->task, factor)) : 0;
 }
 
 static int boxes(Call *call) {
-    const Column *y = column_at(call, 1), *groups = column_at(call, 2);
-    if (failed(call->task) || !(groups = as_factor(call->task, groups))) return 0;
+    const Column *y = column_at(call, 1), *groups = factor_at(call, 2);
+    if (failed(call->task)) return 0;
     Frame *outliers = NULL;
     const int count = push_frame(call->L, box_statistics(call->task, y, groups, &outliers));
     return count + push_frame(call->L, outliers);
@@ -172,13 +190,19 @@ void open_plots(lua_State *L) {
          .module = "plot.arrange"},
         {"save_plot", "p: plot, path: string, *, " PAGE_OPTIONS, .module = "plot.arrange"},
         {0}};
-    static const Function core[] = {
-        {"figure_cells", .body = figure_cells},     {"figure_svg", .body = figure_svg},
-        {"save_figure", .body = save_figure},       {"plot_coordinate", .body = coordinate},
-        {"histogram_bins", .body = histogram_bins}, {"level_counts", .body = count_levels},
-        {"box_statistics", .body = boxes},          {"roc_curve", .body = roc},
-        {"calibration_curve", .body = calibration}, {"contour_levels", .body = contour_levels},
-        {"contour_points", .body = contour_points}, {0}};
+    static const Function core[] = {{"figure_cells", .body = figure_cells},
+                                    {"figure_svg", .body = figure_svg},
+                                    {"save_figure", .body = save_figure},
+                                    {"plot_coordinate", .body = coordinate},
+                                    {"plot_variables", .body = variables},
+                                    {"histogram_bins", .body = histogram_bins},
+                                    {"level_counts", .body = count_levels},
+                                    {"box_statistics", .body = boxes},
+                                    {"roc_curve", .body = roc},
+                                    {"calibration_curve", .body = calibration},
+                                    {"contour_levels", .body = contour_levels},
+                                    {"contour_points", .body = contour_points},
+                                    {0}};
     define_functions(L, functions);
     define_core_functions(L, core);
 }

@@ -12,22 +12,33 @@
 typedef struct Survey {
     Scale *scale;
     double low, high;
+    Dictionary used_levels;
     size_t not_positive;
     bool has_bars;
 } Survey;
 
-/* Levels that no row has get no place on the axis. */
-static const double *category_positions(Task *task, Scale *scale, const Column *column,
+static void note_used_levels(Task *task, Survey *survey, const Column *column) {
+    if (!column || column->kind != COLUMN_FACTOR) return;
+    bool *noted = NEW_ZEROS(task, bool, column->levels->count);
+    for (size_t i = 0; i < column->length && !failed(task); i++) {
+        const char *name = column_text(column, i);
+        if (!name || noted[(size_t)column->values[i]]) continue;
+        noted[(size_t)column->values[i]] = true;
+        dictionary_add(task, &survey->used_levels, name, strlen(name));
+    }
+}
+
+/* Categories keep the order of their levels, without those that no mark uses. */
+static const double *category_positions(Task *task, Survey *survey, const Column *column,
                                         double shift) {
-    double *of_level = NEW_ZEROS(task, double, column->levels->count);
+    Dictionary *categories = &survey->scale->categories;
+    double *of_level = NEW(task, double, column->levels->count);
     double *positions = NEW(task, double, column->length);
     if (failed(task)) return NULL;
-    for (size_t i = 0; i < column->length; i++)
-        if (!isnan(column->values[i])) of_level[(size_t)column->values[i]] = 1;
     for (size_t level = 0; level < column->levels->count; level++) {
         const char *name = column->levels->items[level];
-        if (of_level[level])
-            of_level[level] += (double)dictionary_add(task, &scale->categories, name, strlen(name));
+        if (dictionary_find(&survey->used_levels, name, strlen(name)) != NOT_FOUND)
+            of_level[level] = (double)dictionary_add(task, categories, name, strlen(name)) + 1;
     }
     for (size_t i = 0; i < column->length; i++)
         positions[i] = isnan(column->values[i]) ? NAN : of_level[(size_t)column->values[i]] + shift;
@@ -45,9 +56,18 @@ static const double *log_positions(Task *task, Survey *survey, const Column *col
 
 static const double *positions_of(Task *task, Survey *survey, const Column *column, double shift) {
     if (!column) return NULL;
-    if (column->kind == COLUMN_FACTOR)
-        return category_positions(task, survey->scale, column, shift);
+    if (column->kind == COLUMN_FACTOR) return category_positions(task, survey, column, shift);
     return survey->scale->log ? log_positions(task, survey, column) : column->values;
+}
+
+static Trace trace_of(Task *task, const Mark *mark, Survey *x, Survey *y) {
+    Trace trace = {mark, .count = mark_length(mark)};
+    trace.x = positions_of(task, x, mark->x, mark->shift);
+    trace.x2 = positions_of(task, x, mark->x2, mark->shift);
+    /* A sloping rule's y is an intercept, which is not a place on the axis. */
+    if (mark->kind != MARK_RULES || mark->slope == 0) trace.y = positions_of(task, y, mark->y, 0);
+    trace.y2 = positions_of(task, y, mark->y2, 0);
+    return trace;
 }
 
 /* Takes in the positions of the rows that will be drawn: those whose other coordinate exists, and
@@ -131,17 +151,15 @@ bool scene_of_panel(Task *task, const Panel *panel, Scene *scene) {
                      .count = panel->mark_count};
     Survey x = {&scene->x, .low = INFINITY, .high = -INFINITY};
     Survey y = {&scene->y, .low = INFINITY, .high = -INFINITY};
+    for (size_t i = 0; i < scene->count; i++) {
+        note_used_levels(task, &x, panel->marks[i].x);
+        note_used_levels(task, &x, panel->marks[i].x2);
+        note_used_levels(task, &y, panel->marks[i].y);
+        note_used_levels(task, &y, panel->marks[i].y2);
+    }
     for (size_t i = 0; i < scene->count && !failed(task); i++) {
-        const Mark *mark = &panel->marks[i];
-        Trace *trace = &scene->traces[i];
-        *trace = (Trace){mark, .count = mark_length(mark)};
-        trace->x = positions_of(task, &x, mark->x, mark->shift);
-        trace->x2 = positions_of(task, &x, mark->x2, mark->shift);
-        /* A sloping rule's y is an intercept, which is not a place on the axis. */
-        const bool slopes = mark->kind == MARK_RULES && mark->slope != 0;
-        trace->y = slopes ? NULL : positions_of(task, &y, mark->y, 0);
-        trace->y2 = positions_of(task, &y, mark->y2, 0);
-        if (!failed(task)) survey_trace(panel, trace, &x, &y);
+        scene->traces[i] = trace_of(task, &panel->marks[i], &x, &y);
+        if (!failed(task)) survey_trace(panel, &scene->traces[i], &x, &y);
     }
     if (failed(task) || !finish_scale(task, &x, &panel->x, "x") ||
         !finish_scale(task, &y, &panel->y, "y"))

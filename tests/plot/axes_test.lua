@@ -70,6 +70,11 @@ t.test("overlaid categories are matched by name", function()
     t.equal((picture.ticks(plot)), "b c a")
 end)
 
+t.test("categories keep their order when a group lacks one", function()
+    local plot = boxplot({ 1, 2, 3 }, { 2, 10, 1 }, { color = { "u", "u", "v" } })
+    t.equal((picture.ticks(plot)), "1 2 10")
+end)
+
 t.test("long category names are slanted", function()
     local long = {}
     for i = 1, 12 do

@@ -131,3 +131,35 @@ t.test("panels are arranged in rows", function()
     t.fails("item 2 is not a plot", panels, { a, 1 })
     t.fails("unknown option 'colums'", panels, { a, colums = 2 })
 end)
+
+t.test("a formula gives points, or boxes for a factor, and names the axes", function()
+    local points = plot("log(bwt) ~ I(lwt / 2)", births)
+    t.equal({ points.marks[1].x, points.marks[1].y }, { births.lwt / 2, log(births.bwt) })
+    t.contains(picture.svg(points), ">log(bwt)<")
+    t.equal(#picture.marks(plot("bwt ~ race", { data = births }), "boxes"), 2)
+    t.equal(
+        (picture.ticks(plot("mpg ~ factor(cyl)", dataset "mtcars", { xlab = "", ylab = "" }))),
+        "4 6 8"
+    )
+    t.equal(#plot("bwt ~ . - age", births).panels, ncol(births) - 2)
+    t.fails("did you mean 'lwt'", plot, "bwt ~ lwtt", births)
+    t.fails("a variable on each side", plot, "bwt ~ 1", births)
+end)
+
+t.test("a formula's rows stay with their colours, whatever is missing or infinite", function()
+    local d = frame { x = { 3, NA, 1, 0 }, y = { 1, 2, 3, 4 }, g = { "a", "b", "a", "b" } }
+    local marks = lines("y ~ log(x)", d, { color = "g" }).marks
+    t.equal({ marks[1].y, marks[2].x }, { { 3, 1 }, { -math.huge, NA } })
+    t.fails("no colour or column 'gg'", scatter, "y ~ x", d, { color = "gg" })
+end)
+
+t.test("two factors are shown as counts", function()
+    local d = frame { x = { "a", "a", "b", "a" }, y = { "u", "u", "u", "v" } }
+    local counts = picture.marks(plot("y ~ x", d), "text")
+    t.equal({ counts[1].text, counts[2].text }, { { "2", "1" }, { "1", "0" } })
+end)
+
+t.test("a frame is plotted in pairs", function()
+    t.equal(#plot(dataset "iris", { color = "Species" }).panels, 10)
+    t.fails("give a formula", plot, dataset "mtcars")
+end)
