@@ -5,7 +5,9 @@
 #include "base/output_file.h"
 #include "bind/convert.h"
 #include "bind/library.h"
+#include "expr/factors.h"
 #include "frame/read_table.h"
+#include "frame/write_csv.h"
 
 /* types={id="text"}: the keys and values of a table that is not a list. */
 static bool take_named_types(Call *call, ReadOptions *options) {
@@ -37,19 +39,24 @@ static bool take_types(Call *call, ReadOptions *options) {
     return options->types || fail(call->task, "'types' must hold strings, such as \"text\"");
 }
 
+static const Names *missing_marks(const Call *call) {
+    void *marks = arg_object(call, "na");
+    return arg_is(call, "na", "vector") ? column_labels(call->task, marks) : marks;
+}
+
 static int read_file(Call *call) {
     ReadOptions options = {
         .separator = arg_text(call, "sep"),
-        .decimal = arg_given(call, "dec") ? *arg_text(call, "dec") : '\0',
-        .missing = arg_object(call, "na"),
+        .decimal = arg_text(call, "dec"),
+        .missing = missing_marks(call),
         .skip_given = arg_given(call, "skip"),
         .skip = arg_count(call, "skip"),
         .names = arg_object(call, "names"),
         .encoding = arg_text(call, "encoding"),
     };
     if (arg_given(call, "header"))
-        options.header = arg_boolean(call, "header") ? CHOICE_YES : CHOICE_NO;
-    if (!take_types(call, &options)) return 0;
+        options.header = arg_boolean(call, "header") ? HEADER_PRESENT : HEADER_ABSENT;
+    if (failed(call->task) || !take_types(call, &options)) return 0;
     return push_frame(call->L, read_table(call->task, arg_text(call, "path"), &options));
 }
 
@@ -70,6 +77,17 @@ static int dataset(Call *call) {
                 did_you_mean(task, name, known->items, known->count));
 }
 
+static int write_frame(Call *call) {
+    write_csv(call->task, arg_object(call, "frame"), arg_text(call, "path"));
+    return 0;
+}
+
+/* core.csv_cell(text) */
+static int quote_cell(Call *call) {
+    lua_pushstring(call->L, csv_cell(call->task, luaL_checkstring(call->L, 1)));
+    return 1;
+}
+
 /* core.write_file(path, text) */
 static int write_file(Call *call) {
     size_t size;
@@ -79,15 +97,16 @@ static int write_file(Call *call) {
 }
 
 #define READ_SIGNATURE                                                                             \
-    "path: string, *, sep: string?, header: boolean?, dec: string?, na: strings?, skip: count?, " \
+    "path: string, *, sep: string?, header: boolean?, dec: string?, na: strings|vector?, skip: count?, " \
     "names: strings?, types: table|strings?, encoding: string?"
 
 void open_files(lua_State *L) {
     static const Function functions[] = {{"read_table", READ_SIGNATURE, .body = read_file},
                                          {"read_csv", READ_SIGNATURE, .body = read_file},
-                                         {"dataset", "name: string?", .body = dataset},
+                                         {"write_csv", "frame: frame, path: string", .body = write_frame},
+{"dataset", "name: string?", .body = dataset},
                                          {0}};
-    static const Function core[] = {{"write_file", .body = write_file}, {0}};
+    static const Function core[] = {{"csv_cell", .body = quote_cell}, {"write_file", .body = write_file}, {0}};
     define_functions(L, functions);
     define_core_functions(L, core);
 }

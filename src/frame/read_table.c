@@ -1,86 +1,105 @@
 #include "frame/read_table.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/decimal.h"
+#include "base/progress.h"
+#include "frame/fields.h"
+#include "frame/read_stat.h"
+#include "frame/spelling.h"
+#include "frame/text_column.h"
+#include "frame/totals.h"
 
-#include "frame/levels.h"
-
-static size_t split_line(char **at, char separator, const char **cells) {
-    size_t count = 0;
-    for (char *p = *at, last = 0; last != '\n'; *at = ++p) {
-        while (*p == ' ' || (separator == ' ' && *p == '\t')) p++;
-        if ((!count || separator == ' ') && (*p == '\r' || *p == '\n')) {
-            last = *p;
-            continue;
-        }
-        char *out = p;
-        cells[count++] = p;
-        for (bool quoted = false; *p != '\n'; p++) {
-            if (!quoted && (*p == separator || (separator == ' ' && *p == '\t'))) break;
-            if (*p == '"') quoted = !quoted;
-            if (*p != '"' && *p != '\r') *out++ = *p;
-        }
-        last = *p;
-        *out = '\0';
-    }
-    return count;
+static bool refuse_other_formats(Task *task, const Source *source) {
+    static const struct {
+        const char *signature, *what;
+    } formats[] = {
+        {"PK\3\4", "a workbook or a zip archive; save the sheet as CSV, or unpack the archive"},
+        {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as CSV"},
+        {"\xFD" "7zXZ", "compressed by xz; unpack it, or use gzip"},
+        {"BZh91AY&SY", "compressed by bzip2; unpack it, or use gzip"},
+        {"\x28\xB5\x2F\xFD", "compressed by zstd; unpack it, or use gzip"},
+        {"RDX3\nX\n", "an R workspace; save the table with write.csv()"},
+        {"RDX2\nX\n", "an R workspace; save the table with write.csv()"},
+        {"PAR1\x15", "a Parquet file; save the table as CSV"},
+        {"%PDF-1.", "a PDF document; save the table as CSV"},
+        {"<!DOCTYPE ", "a web page; download the raw file that it shows"},
+        {"<!doctype ", "a web page; download the raw file that it shows"},
+        {"<?xml ", "XML; save the table as CSV"},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (source_has(task, source, 0, formats[i].signature))
+            return fail(task, "this is %s", formats[i].what);
+    return !failed(task);
 }
 
-static Column *typed_column(Task *task, const char **cells, size_t rows) {
-    Column *column = column_new(task, COLUMN_NUMBER, rows);
-    for (size_t i = 0; column && i < rows; i++) {
-        char *end;
-        column->values[i] = strtod(cells[i], &end);
-        if (!*cells[i] || !strcmp(cells[i], "NA") || !strcmp(cells[i], "?")) {
-            column->values[i] = NAN;
-        } else if ((!i || column->kind == COLUMN_BOOLEAN) && strchr("TF", *end) && !cells[i][1] &&
-                   *end) {
-            column->kind = COLUMN_BOOLEAN;
-            column->values[i] = *end == 'T';
-        } else if (*end) {
-            return column_of_text(task, cells, rows);
+/* NULL if they are the usual 1, 2, 3, or all empty. */
+static Names *row_names_from(Task *task, const Layout *layout, const RawColumn *raw) {
+    const Column *column = raw->column;
+    if (!column->length || (!raw->is_text && column->values[0] == 1)) return NULL;
+    const char **items = NEW(task, const char *, column->length);
+    bool any = false, guarded;
+    for (size_t i = 0; i < column->length && keep_going(task); i++) {
+        if (raw->is_text) {
+            const Span cell = span_of(raw->cells[(size_t)column->values[i]]);
+            items[i] = cell_text(task, &layout->dialect, cell, &guarded);
+        } else {
+            char text[DECIMAL_SIZE], *end = write_decimal(text, column->values[i]);
+            *end = '\0';
+            items[i] = NEW_COPY(task, char, text, (size_t)(end + 1 - text));
         }
+        any |= items[i] && *items[i];
     }
-    return column;
+    return any && !failed(task) ? names_new(task, items, column->length) : NULL;
+}
+
+static bool is_blank(const RawColumn *raw) {
+    for (size_t i = 0; i < raw->column->length; i++)
+        if (!isnan(raw->column->values[i])) return false;
+    return true;
+}
+
+/* A field with neither a name nor a value is only a stray separator. */
+static Frame *assemble(Task *task, const Layout *layout, RawColumn *raw) {
+    const char **names = NEW(task, const char *, layout->width);
+    Column **columns = NEW(task, Column *, layout->width);
+    size_t count = 0;
+    for (size_t j = layout->has_row_names; j < layout->width && keep_going(task); j++) {
+        const Field *field = &layout->fields[j];
+        if (!*field->name && layout->width > 1 && is_blank(&raw[j])) continue;
+        names[count] = *field->name ? field->name : text_format(task, "V%zu", count + 1);
+        if (!names[count] || !finish_column(task, layout, field, names[count], &raw[j])) break;
+        apply_numeric_marks(raw[j].column, layout->options->missing, layout->decimal);
+        columns[count++] = raw[j].column;
+    }
+    if (failed(task)) return NULL;
+    Frame *frame = frame_new(task, raw->column->length, distinct_names(task, names, count), columns);
+    if (frame && layout->has_row_names) frame->row_names = retain(row_names_from(task, layout, raw));
+    return failed(task) ? NULL : frame;
+}
+
+static Frame *read_text(Task *task, const Source *source, const ReadOptions *options) {
+    source = source_decoded(task, source, options->encoding);
+    const Layout *layout = source ? find_layout(task, source, options) : NULL;
+    RawColumn *raw = layout ? scan_columns(task, layout) : NULL;
+    if (!raw) return NULL;
+    drop_totals_row(task, layout, raw);
+    return assemble(task, layout, raw);
+}
+
+static Frame *read_source(Task *task, const Source *source, const char *path, const ReadOptions *options) {
+    source = source ? source_unzipped(task, source) : NULL;
+    if (!source || !refuse_other_formats(task, source)) return NULL;
+    const StatFormat *format = find_stat_format(task, source);
+    return format ? read_stat_file(task, source, format, path, options) : read_text(task, source, options);
 }
 
 Frame *read_table_from(Task *task, const char *bytes, size_t size, const ReadOptions *options) {
-    char *at = text_format(task, "%.*s\n", (int)size, bytes);
-    const char **cells = NEW(task, const char *, 2 * size + 2);
-    if (failed(task)) return NULL;
-    const char *end = at + strlen(at);
-    for (size_t i = 0; i < options->skip && strchr(at, '\n')[1]; i++) at = strchr(at, '\n') + 1;
-    const char separator = at[strcspn(at, ",\n")] == ',' ? ',' : *at == '\t' ? '\t' : ' ';
-    const size_t width = options->names ? options->names->count : split_line(&at, separator, cells);
-    const char **names = options->names ? options->names->items : cells;
-    size_t count = width;
-    while (at < end) count += split_line(&at, separator, cells + count);
-    if (!width) return fail(task, "the file is empty"), NULL;
-    const size_t rows = count / width - 1, first = !*names[0] || !strcmp(names[0], "row.names");
-    Column **columns = NEW(task, Column *, width);
-    const char **texts = NEW(task, const char *, rows);
-    Names *row_names = NULL;
-    for (size_t j = 0; j < width && !failed(task); j++) {
-        for (size_t i = 0; i < rows; i++) texts[i] = cells[(i + 1) * width + j];
-        if (j < first) row_names = names_new(task, texts, rows);
-        columns[j] = typed_column(task, texts, rows);
-    }
-    Frame *frame =
-        frame_new(task, rows, names_new(task, names + first, width - first), columns + first);
-    if (frame) frame->row_names = retain(row_names);
-    return frame;
+    return read_source(task, source_of_bytes(task, bytes, size), NULL, options);
 }
 
 Frame *read_table(Task *task, const char *path, const ReadOptions *options) {
-    FILE *file = fopen(path, "rb");
-    if (!file) return fail(task, "cannot read '%s': %s", path, strerror(errno)), NULL;
-    fseek(file, 0, SEEK_END);
-    size_t size = (size_t)ftell(file);
-    rewind(file);
-    char *bytes = NEW(task, char, size);
-    if (bytes) size = fread(bytes, 1, size, file);
-    fclose(file);
-    return bytes ? read_table_from(task, bytes, size, options) : NULL;
+    const Source *source = source_open(task, path);
+    if (!source) return NULL;
+    Frame *frame = read_source(task, source, path, options);
+    if (!frame) fail_within(task, "%.300s", strcmp(path, "-") == 0 ? "standard input" : path);
+    return frame;
 }

@@ -1,24 +1,13 @@
-/* Reading a table from a file, as people and programs save them. */
+/* Reading a table from a file, as people and programs save them.
+ *
+ * A source gives the bytes. A preview of its first records finds the separator, and the layout
+ * finds the header and the rows. The rows are scanned in parallel blocks: plain numbers go straight
+ * into their columns, and any other column is collected as its distinct cells, whose meaning
+ * text_column.c decides once it has seen them all. */
 #pragma once
 
 #include "frame/frame.h"
-
-typedef enum { CHOICE_DETECT, CHOICE_NO, CHOICE_YES } Choice;
-
-/* What is zero or NULL is found from the file. */
-typedef struct ReadOptions {
-    const char *separator; /* one character; " " is any run of spaces and tabs */
-    char decimal;
-    Choice header;
-    const Names *missing; /* cells that are missing values, besides the usual ones */
-    bool skip_given;
-    size_t skip; /* lines */
-    const Names *names;
-    /* "number", "text" or "boolean", for the columns named in `typed`; without it, for each column
-     * in turn, or one for all. */
-    const Names *types, *typed;
-    const char *encoding;
-} ReadOptions;
+#include "frame/read_options.h"
 
 /* "-" is standard input. */
 Frame *read_table(Task *task, const char *path, const ReadOptions *options);
