@@ -97,16 +97,19 @@ static int write_file(Call *call) {
 }
 
 #define READ_SIGNATURE                                                                             \
-    "path: string, *, sep: string?, header: boolean?, dec: string?, na: strings|vector?, skip: count?, " \
+    "path: string, *, sep: string?, header: boolean?, dec: string?, na: strings|vector?, skip: "   \
+    "count?, "                                                                                     \
     "names: strings?, types: table|strings?, encoding: string?"
 
 void open_files(lua_State *L) {
-    static const Function functions[] = {{"read_table", READ_SIGNATURE, .body = read_file},
-                                         {"read_csv", READ_SIGNATURE, .body = read_file},
-                                         {"write_csv", "frame: frame, path: string", .body = write_frame},
-{"dataset", "name: string?", .body = dataset},
-                                         {0}};
-    static const Function core[] = {{"csv_cell", .body = quote_cell}, {"write_file", .body = write_file}, {0}};
+    static const Function functions[] = {
+        {"read_table", READ_SIGNATURE, .body = read_file},
+        {"read_csv", READ_SIGNATURE, .body = read_file},
+        {"write_csv", "frame: frame, path: string", .body = write_frame},
+        {"dataset", "name: string?", .body = dataset},
+        {0}};
+    static const Function core[] = {
+        {"csv_cell", .body = quote_cell}, {"write_file", .body = write_file}, {0}};
     define_functions(L, functions);
     define_core_functions(L, core);
 }

@@ -66,11 +66,13 @@ static bool take_records(Task *task, const Layout *layout, size_t start, size_t 
     if (!text) return false;
     Scanner scanner = {&layout->dialect, text, text + size, false, NULL};
     Span cell;
-    for (block->room = 0; next_record(&scanner) && scanner.at < text + (limit - start); block->room++)
+    for (block->room = 0; next_record(&scanner) && scanner.at < text + (limit - start);
+         block->room++)
         while (next_cell(&scanner, &cell)) continue;
     if (scanner.at >= scanner.end && start + size < layout->end) return false;
     if (scanner.open_quote)
-        return fail_at_open_quote(task, layout->source, start + (size_t)(scanner.open_quote - text));
+        return fail_at_open_quote(task, layout->source,
+                                  start + (size_t)(scanner.open_quote - text));
     block->end = start + min_size((size_t)(scanner.at - text), size);
     return true;
 }

@@ -78,8 +78,9 @@ static const char *closing_quote(const Dialect *dialect, const char *opening, co
 static const char *end_of_quoted(Scanner *scanner, const char *start) {
     const Dialect *dialect = scanner->dialect;
     const char *closing = closing_quote(dialect, start, scanner->end);
-    if (closing < scanner->end && (has_role(dialect, closing[1], ENDS_CELL) ||
-                                   has_role(dialect, *after_padding(dialect, closing + 1), ENDS_CELL)))
+    if (closing < scanner->end &&
+        (has_role(dialect, closing[1], ENDS_CELL) ||
+         has_role(dialect, *after_padding(dialect, closing + 1), ENDS_CELL)))
         return closing + 1;
     if (closing == scanner->end || count_line_ends(start, (size_t)(closing - start))) {
         scanner->open_quote = start;

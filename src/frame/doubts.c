@@ -8,7 +8,15 @@
 
 enum { MANY_LEVELS = 20, FEWEST_IDENTIFIERS = 10, LONGEST_UNIT = 8, SHOWN_BYTES = 40 };
 
-typedef enum { LEVEL_MISSING, LEVEL_NUMBER, LEVEL_DATE, LEVEL_AMOUNT, LEVEL_MEASURE, LEVEL_WORD, LEVEL_KINDS } LevelKind;
+typedef enum {
+    LEVEL_MISSING,
+    LEVEL_NUMBER,
+    LEVEL_DATE,
+    LEVEL_AMOUNT,
+    LEVEL_MEASURE,
+    LEVEL_WORD,
+    LEVEL_KINDS
+} LevelKind;
 
 typedef struct Tally {
     size_t rows, levels;
@@ -27,9 +35,11 @@ const char *describe_cell(Task *task, const Column *column, size_t value, const 
     size_t row = 0, length = 0;
     while (row < column->length && column->values[row] != (double)value) row++;
     /* One line, without control characters, and not cut within a character. */
-    while ((unsigned char)text[length] >= ' ' && (length < SHOWN_BYTES || (text[length] & 0xC0) == 0x80))
+    while ((unsigned char)text[length] >= ' ' &&
+           (length < SHOWN_BYTES || (text[length] & 0xC0) == 0x80))
         length++;
-    const char *place = text_format(task, "row %zu holds '%.*s%s'", row + 1, (int)length, text, text[length] ? "..." : "");
+    const char *place = text_format(task, "row %zu holds '%.*s%s'", row + 1, (int)length, text,
+                                    text[length] ? "..." : "");
     return place ? place : "";
 }
 
@@ -54,8 +64,8 @@ static LevelKind kind_of(const char *text) {
     if (spells_date(level)) return LEVEL_DATE;
     size_t end = level.length;
     while (!is_digit(text[end - 1])) end--;
-    if (start > LONGEST_UNIT || level.length - end > LONGEST_UNIT || isalpha((unsigned char)*text) ||
-        !spells_any_number((Span){text + start, end - start}))
+    if (start > LONGEST_UNIT || level.length - end > LONGEST_UNIT ||
+        isalpha((unsigned char)*text) || !spells_any_number((Span){text + start, end - start}))
         return LEVEL_WORD;
     return has_symbol(text) ? LEVEL_AMOUNT : LEVEL_MEASURE;
 }
@@ -88,12 +98,15 @@ static const char *numbers_doubt(const Review *review) {
     if (numbers->levels <= MANY_LEVELS && (!origin->misfit || !prevails(review, LEVEL_NUMBER)))
         return NULL;
     if (!origin->misfit)
-        return text_format(review->task, "it holds numbers saved as text (%s)", place_of(review, numbers->first));
+        return text_format(review->task, "it holds numbers saved as text (%s)",
+                           place_of(review, numbers->first));
     const char *place = place_of(review, names_find(review->factor->levels, origin->misfit));
     if (spells_code(span_of(origin->misfit)))
         return text_format(review->task, "it holds codes that numbers would not keep (%s)", place);
-    warning(review->task, "column '%.60s' was read as text, because %s among numbers; correct the cell, or "
-            "list it in na=", origin->name, place);
+    warning(review->task,
+            "column '%.60s' was read as text, because %s among numbers; correct the cell, or "
+            "list it in na=",
+            origin->name, place);
     return text_format(review->task, "%s among numbers", place);
 }
 
@@ -101,22 +114,28 @@ static const char *spelling_doubt(const Review *review) {
     const char *doubt = numbers_doubt(review);
     if (doubt) return doubt;
     if (prevails(review, LEVEL_DATE))
-        return text_format(review->task, "it holds dates or times (%s)", place_of(review, review->kinds[LEVEL_DATE].first));
+        return text_format(review->task, "it holds dates or times (%s)",
+                           place_of(review, review->kinds[LEVEL_DATE].first));
     const Tally *amounts = &review->kinds[LEVEL_AMOUNT], *measures = &review->kinds[LEVEL_MEASURE];
     const bool has_amounts = prevails(review, LEVEL_AMOUNT);
-    if (!has_amounts && !(prevails(review, LEVEL_MEASURE) && measures->levels >= FEWEST_IDENTIFIERS)) return NULL;
+    if (!has_amounts &&
+        !(prevails(review, LEVEL_MEASURE) && measures->levels >= FEWEST_IDENTIFIERS))
+        return NULL;
     const char *place = place_of(review, (has_amounts ? amounts : measures)->first);
     if (review->origin->misfit)
-        warning(review->task, "column '%.60s' was read as text, because its numbers have symbols or units (%s)",
+        warning(review->task,
+                "column '%.60s' was read as text, because its numbers have symbols or units (%s)",
                 review->origin->name, place);
     return text_format(review->task, "its numbers have symbols or units (%s)", place);
 }
 
 static const char *identifier_doubt(const Review *review) {
     const size_t levels = review->factor->levels->count, rows = review->rows;
-    if (!(levels >= rows && rows >= FEWEST_IDENTIFIERS) && !(levels > MANY_LEVELS && 2 * levels > rows))
+    if (!(levels >= rows && rows >= FEWEST_IDENTIFIERS) &&
+        !(levels > MANY_LEVELS && 2 * levels > rows))
         return NULL;
-    return text_format(review->task, "it has %zu different values in %zu rows, as identifiers do", levels, review->factor->length);
+    return text_format(review->task, "it has %zu different values in %zu rows, as identifiers do",
+                       levels, review->factor->length);
 }
 
 static bool differ_in_case_only(const char *a, const char *b) {
@@ -135,7 +154,9 @@ static void warn_of_case(const Review *review) {
     const Names *levels = review->factor->levels;
     for (size_t k = 1; k < levels->count; k++) {
         if (!differ_in_case_only(levels->items[k - 1], levels->items[k])) continue;
-        warning(review->task, "column '%.60s' has levels that differ only in letter case (%s, %s); recode() can merge them",
+        warning(review->task,
+                "column '%.60s' has levels that differ only in letter case (%s, %s); recode() can "
+                "merge them",
                 review->origin->name, place_of(review, k - 1), place_of(review, k));
         return;
     }

@@ -1,4 +1,5 @@
-/* What can be wrong in a table's text. Each names the line that holds `offset`, and returns false. */
+/* What can be wrong in a table's text. Each names the line that holds `offset`, and returns false.
+ */
 #pragma once
 
 #include "frame/source.h"

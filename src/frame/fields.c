@@ -122,7 +122,8 @@ Names *distinct_names(Task *task, const char **names, size_t count) {
         if (numbers[j] == seen)
             seen++;
         else
-            renamed[repeats++] = names[j] = unused_name(task, &taken, &suffixes[numbers[j]], names[j]);
+            renamed[repeats++] = names[j] =
+                unused_name(task, &taken, &suffixes[numbers[j]], names[j]);
     }
     if (failed(task)) return NULL;
     if (repeats)

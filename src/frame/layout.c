@@ -129,7 +129,8 @@ static void pass_titles(Search *search) {
             record_fits(search->next, search->preview->width))
             cut = search->next;
     if (cut)
-        warning(search->task, "line %zu was left out as a title above the table; skip= sets the start",
+        warning(search->task,
+                "line %zu was left out as a title above the table; skip= sets the start",
                 line_of(search, cut));
 }
 
@@ -173,8 +174,10 @@ static bool is_header(const Search *search, const Record *record) {
                        !quoted_at(record, 0);
     const bool has_values = contrast.above[CELL_VALUE] || contrast.above[CELL_MISSING] || alone;
     if (has_values && !numbers_are_labels(search, record)) {
-        warning(search->task, "line %zu holds values, so there is no header and the columns are V1, "
-                "V2, ...; give names=, or header=true", line_of(search, record));
+        warning(search->task,
+                "line %zu holds values, so there is no header and the columns are V1, "
+                "V2, ...; give names=, or header=true",
+                line_of(search, record));
         return false;
     }
     if (has_values || recurs_below(search, record))
@@ -208,8 +211,10 @@ static bool check_row_names(const Search *search, const Record *header) {
             return fail_as_ragged(search->task, search->layout->source, header->start,
                                   header->count, search->preview->width);
     }
-    warning(search->task, "line %zu has one name too few, so the first column was taken as row "
-            "names; names= names every column", line_of(search, header));
+    warning(search->task,
+            "line %zu has one name too few, so the first column was taken as row "
+            "names; names= names every column",
+            line_of(search, header));
     return true;
 }
 

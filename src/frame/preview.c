@@ -30,8 +30,9 @@ Span cell_at(const Preview *preview, const Record *record, size_t column) {
 
 bool is_comment(const Record *record) {
     const Span first = record->cells[0];
-    return first.length && *first.text == '#' && (first.length > 1 || record->count == 1 ||
-                                                  is_line_end(first.text[1]) || first.text[1] == ' ');
+    return first.length && *first.text == '#' &&
+           (first.length > 1 || record->count == 1 || is_line_end(first.text[1]) ||
+            first.text[1] == ' ');
 }
 
 static size_t bytes_in_numbers(const Preview *preview, const Record *records, size_t count) {
@@ -208,7 +209,9 @@ static Trial find_separator(Task *task, const Head *head) {
             best = trial;
     }
     if (best.score > 0) return best;
-    if (doubtful) warning(task, "line 1 has no comma, so the file was read as a single column; if it is a title, give skip=1");
+    if (doubtful)
+        warning(task, "line 1 has no comma, so the file was read as a single column; if it is a "
+                      "title, give skip=1");
     best = try_separator(task, head, NO_SEPARATOR);
     best.wants_more |= wants_more;
     return best;

@@ -84,13 +84,13 @@ static bool collect_text(Cursor *cursor, size_t column, Span cell, double *value
     if (number == NOT_FOUND) return fail_as(cursor->task, keeper->failure, "%s", keeper->message);
     *value = (double)number;
     return number < known || is_text(cell) ||
-           fail_as_not_text(cursor->task, cursor->scan->layout->source, offset_of(cursor, cell.text));
+           fail_as_not_text(cursor->task, cursor->scan->layout->source,
+                            offset_of(cursor, cell.text));
 }
 
 static bool store_cell(Cursor *cursor, size_t column, size_t row, Span cell) {
     Target *target = &cursor->scan->targets[column];
-    if (target->mode == AS_TEXT)
-        return collect_text(cursor, column, cell, &target->values[row]);
+    if (target->mode == AS_TEXT) return collect_text(cursor, column, cell, &target->values[row]);
     if (target->mode == AS_NUMBERS && !target->misfit &&
         !read_plain_number(cursor->scan, cell, &target->values[row]))
         target->misfit = true;
@@ -170,8 +170,12 @@ static bool scan_block(Task *task, size_t index, void *context) {
     if (!text) return false;
     progress_report(task, "reading", (double)index / (double)scan->blocks.count);
     block->thread = thread_index(task);
-    Cursor cursor = {task, scan, &scan->collectors[block->thread],
-                     {&scan->layout->dialect, text, text + size, false, NULL}, text, block->start};
+    Cursor cursor = {task,
+                     scan,
+                     &scan->collectors[block->thread],
+                     {&scan->layout->dialect, text, text + size, false, NULL},
+                     text,
+                     block->start};
     return scan_records(&cursor, block);
 }
 
@@ -187,9 +191,11 @@ static bool gather_cells(Task *task, const Scan *scan, size_t column, RawColumn 
     if (!raw->cells) return false;
     for (size_t i = 0; i < scan->thread_count; i++) {
         const Dictionary *dictionary = &scan->collectors[i].dictionaries[column];
-        for (size_t k = 0; k < dictionary->count; k++) raw->cells[starts[i] + k] = dictionary->items[k];
+        for (size_t k = 0; k < dictionary->count; k++)
+            raw->cells[starts[i] + k] = dictionary->items[k];
     }
-    for (const Block *block = scan->blocks.items; block < scan->blocks.items + scan->blocks.count; block++)
+    for (const Block *block = scan->blocks.items; block < scan->blocks.items + scan->blocks.count;
+         block++)
         for (size_t i = 0; block->thread && i < block->rows; i++)
             raw->column->values[block->first_row + i] += (double)starts[block->thread];
     return true;
@@ -199,7 +205,8 @@ static bool gather_cells(Task *task, const Scan *scan, size_t column, RawColumn 
 static bool counts_rows(const Scan *scan) {
     const double *values = scan->targets->values;
     double next = NAN;
-    for (const Block *block = scan->blocks.items; block < scan->blocks.items + scan->blocks.count; block++)
+    for (const Block *block = scan->blocks.items; block < scan->blocks.items + scan->blocks.count;
+         block++)
         for (size_t i = 0; i < block->rows; i++) {
             if (isnan(next)) next = values[block->first_row] != 0;
             if (values[block->first_row + i] != next++) return false;
@@ -207,7 +214,8 @@ static bool counts_rows(const Scan *scan) {
     return true;
 }
 
-/* One pass over the blocks. Afterwards the misfits are due as text; returns whether there are any. */
+/* One pass over the blocks. Afterwards the misfits are due as text; returns whether there are any.
+ */
 static bool run_pass(Task *task, Scan *scan, RawColumn *raw) {
     if (!parallel_for(task, scan->blocks.count, scan_block, scan)) return false;
     Target *targets = scan->targets;
@@ -216,7 +224,8 @@ static bool run_pass(Task *task, Scan *scan, RawColumn *raw) {
     bool more = false;
     for (size_t j = 0; j < scan->layout->width; j++) {
         if (targets[j].mode == AS_TEXT && !gather_cells(task, scan, j, &raw[j])) return false;
-        targets[j].mode = targets[j].mode == AS_NUMBERS && targets[j].misfit ? AS_TEXT : ALREADY_READ;
+        targets[j].mode =
+            targets[j].mode == AS_NUMBERS && targets[j].misfit ? AS_TEXT : ALREADY_READ;
         more |= targets[j].mode == AS_TEXT;
     }
     return more;
@@ -237,7 +246,8 @@ static Scan *scan_new(Task *task, const Layout *layout, Blocks blocks, RawColumn
     const size_t threads = min_size(thread_count(), max_size(blocks.count, 1));
     Scan *scan = object_new(task, 1, sizeof *scan + threads * sizeof(Collector), scan_finalize);
     if (!scan) return NULL;
-    *scan = (Scan){layout, blocks, NEW_ZEROS(task, Target, layout->width), plain_decimal(layout), threads};
+    *scan = (Scan){layout, blocks, NEW_ZEROS(task, Target, layout->width), plain_decimal(layout),
+                   threads};
     for (size_t i = 0; i < threads; i++) {
         task_begin(&scan->collectors[i].task);
         scan->collectors[i].dictionaries = NEW_ZEROS(task, Dictionary, layout->width);
@@ -280,5 +290,6 @@ RawColumn *scan_columns(Task *task, const Layout *layout) {
     if (task->failure != FAILURE_INPUT) return NULL;
     task->failure = FAILURE_NONE;
     task_rewind(task, mark);
-    return cut_at_records(task, layout, &blocks) && scan_blocks(task, layout, blocks, raw) ? raw : NULL;
+    return cut_at_records(task, layout, &blocks) && scan_blocks(task, layout, blocks, raw) ? raw
+                                                                                           : NULL;
 }

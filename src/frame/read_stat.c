@@ -31,9 +31,30 @@ struct StatFormat {
 
 enum { DAY = 86400 };
 
-static const Program stata = {"Stata", -3653.0 * DAY, {{"%td", DAY}, {"%d", DAY}, {"%tc", 1e-3}, {"%tC", 1e-3}}};
-static const Program spss = {"SPSS", -141428.0 * DAY, {{"DATE", 1}, {"ADATE", 1}, {"EDATE", 1}, {"JDATE", 1}, {"SDATE", 1}, {"YMDHMS", 1}, {"MOYR", 1}, {"QYR", 1}}};
-static const Program sas = {"SAS", -3653.0 * DAY, {{"DATETIME", 1}, {"E8601DT", 1}, {"DATE", DAY}, {"DDMMYY", DAY}, {"MMDDYY", DAY}, {"YYMMDD", DAY}, {"E8601DA", DAY}, {"MONYY", DAY}, {"WEEKDATE", DAY}, {"WORDDATE", DAY}}};
+static const Program stata = {
+    "Stata", -3653.0 * DAY, {{"%td", DAY}, {"%d", DAY}, {"%tc", 1e-3}, {"%tC", 1e-3}}};
+static const Program spss = {"SPSS",
+                             -141428.0 * DAY,
+                             {{"DATE", 1},
+                              {"ADATE", 1},
+                              {"EDATE", 1},
+                              {"JDATE", 1},
+                              {"SDATE", 1},
+                              {"YMDHMS", 1},
+                              {"MOYR", 1},
+                              {"QYR", 1}}};
+static const Program sas = {"SAS",
+                            -3653.0 * DAY,
+                            {{"DATETIME", 1},
+                             {"E8601DT", 1},
+                             {"DATE", DAY},
+                             {"DDMMYY", DAY},
+                             {"MMDDYY", DAY},
+                             {"YYMMDD", DAY},
+                             {"E8601DA", DAY},
+                             {"MONYY", DAY},
+                             {"WEEKDATE", DAY},
+                             {"WORDDATE", DAY}}};
 
 /* Before version 13, a Stata file began with its release, its byte order and a 1. */
 static const StatFormat formats[] = {
@@ -82,9 +103,12 @@ static int close_stream(void *context) {
     return 0;
 }
 
-static readstat_off_t seek_stream(readstat_off_t offset, readstat_io_flags_t whence, void *context) {
+static readstat_off_t seek_stream(readstat_off_t offset, readstat_io_flags_t whence,
+                                  void *context) {
     Stream *stream = context;
-    const size_t base = whence == READSTAT_SEEK_SET ? 0 : whence == READSTAT_SEEK_CUR ? stream->position : stream->source->size;
+    const size_t base = whence == READSTAT_SEEK_SET   ? 0
+                        : whence == READSTAT_SEEK_CUR ? stream->position
+                                                      : stream->source->size;
     if (base + (size_t)offset > stream->source->size) return -1;
     stream->position = base + (size_t)offset;
     return (readstat_off_t)stream->position;
@@ -96,8 +120,10 @@ static ssize_t read_stream(void *buffer, size_t size, void *context) {
     for (size_t done = 0; done < size;) {
         if (stream->position - stream->window_start >= stream->window_size) {
             stream->window_start = stream->position;
-            stream->window_size = min_size(sizeof stream->window, stream->source->size - stream->position);
-            if (!source_read(stream->task, stream->source, stream->position, stream->window_size, stream->window))
+            stream->window_size =
+                min_size(sizeof stream->window, stream->source->size - stream->position);
+            if (!source_read(stream->task, stream->source, stream->position, stream->window_size,
+                             stream->window))
                 return -1;
         }
         const size_t at = stream->position - stream->window_start;
@@ -130,7 +156,8 @@ static const char *checked_text(Task *task, const char *text) {
 
 static size_t label_set_named(Import *import, const char *name) {
     if (!name) return NOT_FOUND;
-    import->label_sets = with_room(import->task, import->label_sets, import->set_names.count, &import->set_room, sizeof(ValueLabel *));
+    import->label_sets = with_room(import->task, import->label_sets, import->set_names.count,
+                                   &import->set_room, sizeof(ValueLabel *));
     return dictionary_add(import->task, &import->set_names, name, strlen(name));
 }
 
@@ -141,10 +168,12 @@ static Calendar calendar_for(const Program *program, const char *format) {
     return (Calendar){0};
 }
 
-static int take_variable(int index, readstat_variable_t *variable, const char *labels, void *context) {
+static int take_variable(int index, readstat_variable_t *variable, const char *labels,
+                         void *context) {
     Import *import = context;
     Task *task = import->task;
-    import->variables = with_room(task, import->variables, import->count, &import->room, sizeof(StatVariable));
+    import->variables =
+        with_room(task, import->variables, import->count, &import->room, sizeof(StatVariable));
     if (failed(task) || (size_t)index != import->count) return READSTAT_HANDLER_ABORT;
     import->variables[import->count++] = (StatVariable){
         .name = checked_text(task, readstat_variable_get_name(variable)),
@@ -185,7 +214,8 @@ static double string_number(const Import *import, StatVariable *variable, const 
     return (double)number;
 }
 
-static int take_value(int row, readstat_variable_t *variable, readstat_value_t value, void *context) {
+static int take_value(int row, readstat_variable_t *variable, readstat_value_t value,
+                      void *context) {
     Import *import = context;
     const size_t index = (size_t)readstat_variable_get_index(variable);
     if (index >= import->count || (size_t)row != import->variables[index].column->length)
@@ -193,12 +223,14 @@ static int take_value(int row, readstat_variable_t *variable, readstat_value_t v
     StatVariable *target = &import->variables[index];
     double number = NAN;
     if (!readstat_value_is_missing(value, variable) && is_string(value) == target->is_string)
-        number = target->is_string ? string_number(import, target, readstat_string_value(value)) : readstat_double_value(value);
+        number = target->is_string ? string_number(import, target, readstat_string_value(value))
+                                   : readstat_double_value(value);
     append(import->task, target->column, number);
     return status_of(import);
 }
 
-static int take_label(const char *set_name, readstat_value_t value, const char *text, void *context) {
+static int take_label(const char *set_name, readstat_value_t value, const char *text,
+                      void *context) {
     Import *import = context;
     const size_t set = label_set_named(import, set_name);
     ValueLabel *label = NEW(import->task, ValueLabel, 1);
@@ -230,7 +262,8 @@ static bool run_parser(Import *import, const Source *source, Parse *parse) {
     const readstat_error_t error = parse(parser, "", import);
     readstat_parser_free(parser);
     if (error == READSTAT_OK) return !failed(import->task);
-    const bool about_text = error == READSTAT_ERROR_CONVERT_BAD_STRING || error == READSTAT_ERROR_UNSUPPORTED_CHARSET;
+    const bool about_text =
+        error == READSTAT_ERROR_CONVERT_BAD_STRING || error == READSTAT_ERROR_UNSUPPORTED_CHARSET;
     return fail(import->task, "cannot read this %s file: %s%s", import->format->program->name,
                 readstat_error_message(error), about_text ? "; give its encoding=" : "");
 }
@@ -240,7 +273,8 @@ static bool read_sas_catalogue(Import *import, const char *path) {
     Task *task = import->task;
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *candidates[] = {
-        text_format(task, "%.*s.sas7bcat", (int)(name - path + (ptrdiff_t)strcspn(name, ".")), path),
+        text_format(task, "%.*s.sas7bcat", (int)(name - path + (ptrdiff_t)strcspn(name, ".")),
+                    path),
         text_format(task, "%.*sformats.sas7bcat", (int)(name - path), path)};
     for (size_t i = 0; i < COUNT_OF(candidates) && !failed(task); i++)
         if (access(candidates[i], R_OK) == 0)
@@ -260,19 +294,27 @@ static Frame *assemble(const Import *import) {
         columns[j] = variable->column;
         if (columns[j]->length != rows) fail(task, "the file ends within a row");
         if (!variable->is_string) apply_numeric_marks(columns[j], import->options->missing, '.');
-        finish_stat_column(task, variable, variable->label_set == NOT_FOUND ? NULL : import->label_sets[variable->label_set]);
+        finish_stat_column(
+            task, variable,
+            variable->label_set == NOT_FOUND ? NULL : import->label_sets[variable->label_set]);
     }
-    return failed(task) ? NULL : frame_new(task, rows, distinct_names(task, names, import->count), columns);
+    return failed(task)
+               ? NULL
+               : frame_new(task, rows, distinct_names(task, names, import->count), columns);
 }
 
 Frame *read_stat_file(Task *task, const Source *source, const StatFormat *format, const char *path,
                       const ReadOptions *options) {
-    if (options->separator || options->decimal || options->header || options->skip_given || options->names || options->types) {
-        fail(task, "this is a %s file, for which the only options are na= and encoding=", format->program->name);
+    if (options->separator || options->decimal || options->header || options->skip_given ||
+        options->names || options->types) {
+        fail(task, "this is a %s file, for which the only options are na= and encoding=",
+             format->program->name);
         return NULL;
     }
     Import import = {task, format, .options = options};
     if (!run_parser(&import, source, format->parse)) return NULL;
-    if (path && format->program == &sas && import.set_names.count && !read_sas_catalogue(&import, path)) return NULL;
+    if (path && format->program == &sas && import.set_names.count &&
+        !read_sas_catalogue(&import, path))
+        return NULL;
     return assemble(&import);
 }

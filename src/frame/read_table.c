@@ -14,7 +14,9 @@ static bool refuse_other_formats(Task *task, const Source *source) {
     } formats[] = {
         {"PK\3\4", "a workbook or a zip archive; save the sheet as CSV, or unpack the archive"},
         {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as CSV"},
-        {"\xFD" "7zXZ", "compressed by xz; unpack it, or use gzip"},
+        {"\xFD"
+         "7zXZ",
+         "compressed by xz; unpack it, or use gzip"},
         {"BZh91AY&SY", "compressed by bzip2; unpack it, or use gzip"},
         {"\x28\xB5\x2F\xFD", "compressed by zstd; unpack it, or use gzip"},
         {"RDX3\nX\n", "an R workspace; save the table with write.csv()"},
@@ -71,8 +73,10 @@ static Frame *assemble(Task *task, const Layout *layout, RawColumn *raw) {
         columns[count++] = raw[j].column;
     }
     if (failed(task)) return NULL;
-    Frame *frame = frame_new(task, raw->column->length, distinct_names(task, names, count), columns);
-    if (frame && layout->has_row_names) frame->row_names = retain(row_names_from(task, layout, raw));
+    Frame *frame =
+        frame_new(task, raw->column->length, distinct_names(task, names, count), columns);
+    if (frame && layout->has_row_names)
+        frame->row_names = retain(row_names_from(task, layout, raw));
     return failed(task) ? NULL : frame;
 }
 
@@ -85,11 +89,13 @@ static Frame *read_text(Task *task, const Source *source, const ReadOptions *opt
     return assemble(task, layout, raw);
 }
 
-static Frame *read_source(Task *task, const Source *source, const char *path, const ReadOptions *options) {
+static Frame *read_source(Task *task, const Source *source, const char *path,
+                          const ReadOptions *options) {
     source = source ? source_unzipped(task, source) : NULL;
     if (!source || !refuse_other_formats(task, source)) return NULL;
     const StatFormat *format = find_stat_format(task, source);
-    return format ? read_stat_file(task, source, format, path, options) : read_text(task, source, options);
+    return format ? read_stat_file(task, source, format, path, options)
+                  : read_text(task, source, options);
 }
 
 Frame *read_table_from(Task *task, const char *bytes, size_t size, const ReadOptions *options) {

@@ -85,8 +85,8 @@ const char *tidy_text(Task *task, const char *text) {
 }
 
 bool spells_missing(Span span) {
-    static const char *const marks[] = {"",    "NA",   "?",    ".",    "n/a",
-                                        "NaN", "-NaN", "#N/A", "NULL", "<NA>", NULL};
+    static const char *const marks[] = {"",     "NA",   "?",    ".",    "n/a", "NaN",
+                                        "-NaN", "#N/A", "NULL", "<NA>", NULL};
     return is_one_of(span, marks);
 }
 
@@ -111,8 +111,8 @@ static char *move_bytes(char *out, Span *span, size_t count) {
 
 /* Moves the whole part of a number, without the marks between its groups of three digits. */
 static char *move_whole_part(char *out, Span *span, char decimal) {
-    const char *const marks[] = {decimal == '.' ? "," : ".", " ", "\u00A0", "\u2009",
-                                 "\u202F",                   "'", "\u2019", NULL};
+    const char *const marks[] = {
+        decimal == '.' ? "," : ".", " ", "\u00A0", "\u2009", "\u202F", "'", "\u2019", NULL};
     const size_t first = leading_digits(*span);
     const bool may_group = first >= 1 && first <= 3 && *span->text != '0';
     out = move_bytes(out, span, first);
@@ -164,9 +164,9 @@ bool spells_code(Span span) {
 }
 
 static size_t leading_month(Span span) {
-    static const char *const months[] = {
-        "january", "february", "march",     "april",   "may",      "june",
-        "july",    "august",   "september", "october", "november", "december"};
+    static const char *const months[] = {"january",   "february", "march",    "april",
+                                         "may",       "june",     "july",     "august",
+                                         "september", "october",  "november", "december"};
     size_t length = 0;
     while (length < span.length && isalpha((unsigned char)span.text[length])) length++;
     for (size_t i = 0; length >= 3 && i < COUNT_OF(months); i++)

@@ -27,7 +27,8 @@ static bool finish_strings(Task *task, const StatVariable *variable, const Value
     double *codes = NEW(task, double, strings->count), *values = variable->column->values;
     if (failed(task)) return false;
     for (; labels; labels = labels->next) {
-        const size_t k = labels->text ? dictionary_find(strings, labels->text, strlen(labels->text)) : NOT_FOUND;
+        const size_t k =
+            labels->text ? dictionary_find(strings, labels->text, strlen(labels->text)) : NOT_FOUND;
         if (k != NOT_FOUND) texts[k] = labels->label;
     }
     Dictionary levels = {0};
@@ -76,7 +77,9 @@ static Code *sorted_codes(Task *task, const ValueLabel *labels, size_t *count) {
 }
 
 static Code *find_code(Code *codes, size_t count, double number) {
-    return isnan(number) ? NULL : bsearch(&(Code){.number = number}, codes, count, sizeof *codes, compare_codes);
+    return isnan(number)
+               ? NULL
+               : bsearch(&(Code){.number = number}, codes, count, sizeof *codes, compare_codes);
 }
 
 static bool label_levels(Task *task, Column *column, Code *codes, size_t count) {
@@ -85,7 +88,8 @@ static bool label_levels(Task *task, Column *column, Code *codes, size_t count) 
         if (codes[k].used) codes[k].level = add_text(task, &levels, codes[k].label);
     if (failed(task)) return false;
     for (size_t i = 0; i < column->length; i++)
-        if (!isnan(column->values[i])) column->values[i] = find_code(codes, count, column->values[i])->level;
+        if (!isnan(column->values[i]))
+            column->values[i] = find_code(codes, count, column->values[i])->level;
     column->levels = retain(names_new(task, levels.items, levels.count));
     column->kind = COLUMN_FACTOR;
     return column->levels;
@@ -107,8 +111,11 @@ static bool finish_labelled(Task *task, const StatVariable *variable, const Valu
     }
     if (example && complete) return label_levels(task, column, codes, count);
     if (example)
-        warning(task, "column '%.60s' stays numbers, as only some of its values have labels (%g is '%.60s'); "
-                "na= can make such a value missing", variable->name, example->number, example->label);
+        warning(
+            task,
+            "column '%.60s' stays numbers, as only some of its values have labels (%g is '%.60s'); "
+            "na= can make such a value missing",
+            variable->name, example->number, example->label);
     return true;
 }
 

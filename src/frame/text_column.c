@@ -60,7 +60,8 @@ static size_t try_reading(const Reading *reading, char decimal) {
         } else if (decimal) {
             if (!spells_number(level, decimal, meaning)) return k;
             if (reading->field->type == TYPE_DETECT && spells_code(level)) return k;
-        } else if (reading->field->type == TYPE_BOOLEAN && (span_is(level, "0") || span_is(level, "1"))) {
+        } else if (reading->field->type == TYPE_BOOLEAN &&
+                   (span_is(level, "0") || span_is(level, "1"))) {
             *meaning = *level.text == '1';
         } else if (!spells_boolean(level, meaning)) {
             return k;
@@ -73,7 +74,8 @@ static bool convert(const Reading *reading, ColumnKind kind) {
     Column *column = reading->column;
     column->kind = kind;
     for (size_t i = 0; i < column->length; i++)
-        if (!isnan(column->values[i])) column->values[i] = reading->meanings[(size_t)column->values[i]];
+        if (!isnan(column->values[i]))
+            column->values[i] = reading->meanings[(size_t)column->values[i]];
     return true;
 }
 
@@ -90,7 +92,8 @@ static const char *place_of(const Reading *reading, size_t level) {
 }
 
 static void warn_of_decimal(const Reading *reading, char decimal, size_t level) {
-    warning(reading->task, "column '%.60s' was read with '%c' as its decimal mark (%s); dec= sets it",
+    warning(reading->task,
+            "column '%.60s' was read with '%c' as its decimal mark (%s); dec= sets it",
             reading->name, decimal, place_of(reading, level));
 }
 
@@ -110,8 +113,10 @@ static bool check_ambiguity(const Reading *reading) {
             continue;
         if (!has_comma && layout->decimal == '.') return true;
         if (!has_comma || (separator != ',' && separator != ';'))
-            return fail(reading->task, "in column '%.60s', %s, whose mark may be a decimal one or stand "
-                        "for thousands; give dec=\".\" or dec=\",\"", reading->name, place_of(reading, k));
+            return fail(reading->task,
+                        "in column '%.60s', %s, whose mark may be a decimal one or stand "
+                        "for thousands; give dec=\".\" or dec=\",\"",
+                        reading->name, place_of(reading, k));
         warn_of_decimal(reading, layout->decimal, k);
         break;
     }
@@ -127,21 +132,24 @@ static size_t read_as_numbers(const Reading *reading) {
         return NOT_FOUND;
     }
     const char other = layout->decimal == '.' ? ',' : '.';
-    const bool settled = layout->options->decimal || (layout->decimal_known && layout->dialect.separator == ',');
+    const bool settled =
+        layout->options->decimal || (layout->decimal_known && layout->dialect.separator == ',');
     if (settled || try_reading(reading, other) != NOT_FOUND) return misfit;
     warn_of_decimal(reading, other, misfit);
     return NOT_FOUND;
 }
 
 static bool make_factor(const Reading *reading, size_t misfit) {
-    const TextOrigin origin = {reading->name, misfit == NOT_FOUND ? NULL : reading->levels.items[misfit],
+    const TextOrigin origin = {reading->name,
+                               misfit == NOT_FOUND ? NULL : reading->levels.items[misfit],
                                reading->field->type == TYPE_TEXT};
     return assign_sorted_levels(reading->task, reading->column, &reading->levels) &&
            review_text(reading->task, reading->column, &origin);
 }
 
 static bool refuse_type(const Reading *reading, size_t misfit, const char *type) {
-    return fail(reading->task, "column '%.60s' is to be %s, but %s; if that means missing, list it in na=",
+    return fail(reading->task,
+                "column '%.60s' is to be %s, but %s; if that means missing, list it in na=",
                 reading->name, type, place_of(reading, misfit));
 }
 
@@ -149,14 +157,17 @@ static bool choose_kind(const Reading *reading) {
     const FieldType type = reading->field->type;
     if (type == TYPE_BOOLEAN) {
         const size_t misfit = try_reading(reading, 0);
-        return misfit == NOT_FOUND ? convert(reading, COLUMN_BOOLEAN) : refuse_type(reading, misfit, "booleans");
+        return misfit == NOT_FOUND ? convert(reading, COLUMN_BOOLEAN)
+                                   : refuse_type(reading, misfit, "booleans");
     }
-    if (type == TYPE_TEXT || (type == TYPE_DETECT && (reading->field->marked_as_text || reading->has_guard)))
+    if (type == TYPE_TEXT ||
+        (type == TYPE_DETECT && (reading->field->marked_as_text || reading->has_guard)))
         return make_factor(reading, NOT_FOUND);
     if (type == TYPE_DETECT && holds_booleans(reading)) return convert(reading, COLUMN_BOOLEAN);
     const size_t misfit = read_as_numbers(reading);
     if (misfit == NOT_FOUND) return !failed(reading->task) && convert(reading, COLUMN_NUMBER);
-    return type == TYPE_NUMBER ? refuse_type(reading, misfit, "numbers") : make_factor(reading, misfit);
+    return type == TYPE_NUMBER ? refuse_type(reading, misfit, "numbers")
+                               : make_factor(reading, misfit);
 }
 
 bool finish_column(Task *task, const Layout *layout, const Field *field, const char *name,

@@ -63,7 +63,8 @@ void drop_totals_row(Task *task, const Layout *layout, RawColumn *raw) {
     const RawColumn *label = rows ? find_label(layout, raw, last) : NULL;
     if (!label) {
         if (rows >= FEWEST_UNLABELLED_ROWS && all_sum_up(layout, raw, last))
-            warning(task, "row %zu is the sum of the others; if it is a row of totals, remove it", rows);
+            warning(task, "row %zu is the sum of the others; if it is a row of totals, remove it",
+                    rows);
         return;
     }
     const Span text = text_at(layout, label, last);
@@ -71,5 +72,6 @@ void drop_totals_row(Task *task, const Layout *layout, RawColumn *raw) {
     while (j < layout->width && !sums_up(layout, &raw[j], spells_mean(text), LOOSE)) j++;
     if (j == layout->width) return;
     for (j = 0; j < layout->width; j++) raw[j].column->length = last;
-    warning(task, "the last row, '%.*s', was left out, as it sums up the others", (int)text.length, text.text);
+    warning(task, "the last row, '%.*s', was left out, as it sums up the others", (int)text.length,
+            text.text);
 }

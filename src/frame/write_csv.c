@@ -38,7 +38,8 @@ typedef struct Writer {
 
 static const char *quoted_cell(Task *task, const char *text, Quoting quoting) {
     const Span span = span_of(text);
-    const bool guarded = needs_guard(task, text) || (quoting == UNMISTAKABLE && spells_more_than_text(span));
+    const bool guarded =
+        needs_guard(task, text) || (quoting == UNMISTAKABLE && spells_more_than_text(span));
     if (!guarded && quoting != ALWAYS_QUOTED && can_stand_bare(span)) return text;
     char *cell = NEW(task, char, 2 * span.length + sizeof "\"'\""), *out = cell;
     if (!cell) return NULL;
@@ -73,7 +74,8 @@ static Quoting *choose_quoting(Task *task, const Frame *frame) {
         can_mark |= quoting[j] == AS_NEEDED && name_is_bare(task, frame->names->items[j]);
     }
     for (size_t j = 0; can_mark && j < frame->count; j++)
-        if (quoting[j] == UNMISTAKABLE && name_is_bare(task, frame->names->items[j])) quoting[j] = ALWAYS_QUOTED;
+        if (quoting[j] == UNMISTAKABLE && name_is_bare(task, frame->names->items[j]))
+            quoting[j] = ALWAYS_QUOTED;
     return quoting;
 }
 
@@ -82,13 +84,16 @@ static bool write_text(Task *task, const Writer *writer, const char *text) {
 }
 
 /* Row names come first, under an empty name, as R writes them. */
-static bool write_header(Task *task, const Writer *writer, const Frame *frame, const Quoting *quoting) {
+static bool write_header(Task *task, const Writer *writer, const Frame *frame,
+                         const Quoting *quoting) {
     const bool has_row_names = writer->width > frame->count;
     if (has_row_names) write_text(task, writer, "\"\"");
     for (size_t j = 0; j < frame->count && !failed(task); j++) {
         const char *name = frame->names->items[j];
         if (j || has_row_names) write_text(task, writer, ",");
-        const Quoting style = strcmp(name, "row.names") == 0 ? UNMISTAKABLE : quoting[j] == ALWAYS_QUOTED ? ALWAYS_QUOTED : AS_NEEDED;
+        const Quoting style = strcmp(name, "row.names") == 0 ? UNMISTAKABLE
+                              : quoting[j] == ALWAYS_QUOTED  ? ALWAYS_QUOTED
+                                                             : AS_NEEDED;
         write_text(task, writer, quoted_cell(task, name, style));
     }
     return write_text(task, writer, "\n") && !failed(task);
@@ -98,7 +103,8 @@ static const Span *cells_for(Task *task, Writer *writer, const Names *texts, Quo
     Span *cells = NEW(task, Span, texts->count);
     size_t longest = 0;
     for (size_t k = 0; k < texts->count && keep_going(task); k++) {
-        if (!is_text(span_of(texts->items[k]))) fail(task, "the frame holds text that is not UTF-8");
+        if (!is_text(span_of(texts->items[k])))
+            fail(task, "the frame holds text that is not UTF-8");
         const char *cell = quoted_cell(task, texts->items[k], quoting);
         if (cell) cells[k] = span_of(cell);
         if (cell) longest = max_size(longest, cells[k].length);
@@ -118,7 +124,8 @@ static bool make_outlets(Task *task, Writer *writer, const Frame *frame, const Q
         const Column *column = frame->columns[j];
         outlet[j].values = column->values;
         if (column->kind == COLUMN_BOOLEAN) outlet[j].cells = booleans;
-        if (column->kind == COLUMN_FACTOR) outlet[j].cells = cells_for(task, writer, column->levels, quoting[j]);
+        if (column->kind == COLUMN_FACTOR)
+            outlet[j].cells = cells_for(task, writer, column->levels, quoting[j]);
     }
     return !failed(task);
 }
@@ -159,23 +166,28 @@ static bool write_rows(Task *task, Writer *writer) {
     writer->block_rows = max_size(BLOCK_BYTES / writer->longest_row, 1);
     const size_t blocks = block_count(writer->rows, writer->block_rows);
     const size_t room = min_size(writer->block_rows, writer->rows) * writer->longest_row;
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffers[i] = (Buffer){NEW(task, char, i < blocks ? room : 0), 0};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffers[i] = (Buffer){NEW(task, char, i < blocks ? room : 0), 0};
     for (size_t round = 0; round <= block_count(blocks, BLOCKS_A_ROUND); round++) {
         writer->first_row = round * BLOCKS_A_ROUND * writer->block_rows;
         writer->filling = buffers + round % 2 * BLOCKS_A_ROUND;
         writer->filled = buffers + (round + 1) % 2 * BLOCKS_A_ROUND;
-        if (!parallel_for_if(task, blocks > 1, 1 + BLOCKS_A_ROUND, write_or_format, writer)) return false;
-        progress_report(task, "writing", (double)min_size(writer->first_row, writer->rows) / (double)(writer->rows + 1));
+        if (!parallel_for_if(task, blocks > 1, 1 + BLOCKS_A_ROUND, write_or_format, writer))
+            return false;
+        progress_report(task, "writing",
+                        (double)min_size(writer->first_row, writer->rows) /
+                            (double)(writer->rows + 1));
     }
     return true;
 }
 
 bool write_csv(Task *task, const Frame *frame, const char *path) {
     /* Without columns, the rows need names to be seen at all. */
-    Writer writer = {.width = frame->count + (frame->row_names || !frame->count), .rows = frame->rows};
+    Writer writer = {.width = frame->count + (frame->row_names || !frame->count),
+                     .rows = frame->rows};
     const Quoting *quoting = choose_quoting(task, frame);
     if (failed(task) || !make_outlets(task, &writer, frame, quoting)) return false;
     writer.file = output_open(task, path);
-    return writer.file && write_header(task, &writer, frame, quoting) && write_rows(task, &writer) &&
-           output_commit(task, writer.file);
+    return writer.file && write_header(task, &writer, frame, quoting) &&
+           write_rows(task, &writer) && output_commit(task, writer.file);
 }

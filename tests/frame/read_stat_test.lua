@@ -1,0 +1,32 @@
+-- scripts/expected/stat_files.c writes the files.
+local t = require "support.harness"
+local tables = require "support.tables"
+
+local function path_of(name)
+    return "tests/frame/files/" .. name
+end
+
+for _, name in ipairs({ "trial.dta", "trial-12.dta", "trial.sav", "trial.por", "trial.sas7bdat", "trial.xpt" }) do
+    t.test("reads " .. name, function()
+        local d = read_table(path_of(name))
+        local labelled = name ~= "trial.xpt"
+        tables.expect(d,
+            { "WEIGHT", 61.5, 82.25, NA, 70 },
+            labelled and { "DOSE", "high", "none", "low", "high" } or { "DOSE", 2, 0, 1, 2 },
+            { "AGE", 31, 45, name == "trial.sav" and NA or 99, 52 },
+            { "CITY", "Lyon", "Bern", NA, "Lyon" },
+            { "VISIT", "2021-03-04", "2021-03-05", "2021-03-06", "2021-03-07" })
+        if labelled then t.equal(levels(d.DOSE), { "none", "low", "high" }) end
+        t.fails("dates", model_matrix, "AGE ~ VISIT", d)
+    end)
+end
+
+t.test("labels on only some values leave numbers, and say so", function()
+    t.contains(tables.warnings_for(path_of("trial.dta")), "(99 is 'refused')")
+    t.equal(read_table(path_of("trial.dta"), { na = 99 }).AGE, { 31, 45, NA, 52 })
+end)
+
+t.test("a damaged file, and options for text, are refused", function()
+    t.fails("cannot read this Stata file", tables.read, t.read(path_of("trial.dta")):sub(1, 900))
+    t.fails("only options are na= and encoding=", read_table, path_of("trial.sav"), { skip = 1 })
+end)
