@@ -113,7 +113,7 @@ static bool is_title(const Search *search, const Record *record) {
     if (record + 1 == search->end) return false;
     if (is_fence(record->cells[0]) || header_comes_later(search, record)) return true;
     if (lacks_first_name(search, record)) return false;
-    if (is_comment(record)) return record->filled < width || !record_fits(record, width);
+    if (is_comment(record)) return record->filled != width || !record_fits(record + 1, width);
     if (record->filled == 1 && width > 1) return kind_at(search, record, 0) == CELL_WORD;
     if (record_fits(record, width)) return false;
     /* One of several lines of prose, if a header follows them. */

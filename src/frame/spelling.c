@@ -8,7 +8,7 @@
 
 #include "base/decimal.h"
 
-enum { LONGEST_NUMBER = 400, NO_BREAK_SPACE = 0xA0, NARROW_SPACE = 0x202F };
+enum { LONGEST_NUMBER = 1100, NO_BREAK_SPACE = 0xA0, NARROW_SPACE = 0x202F };
 
 bool span_is(Span span, const char *text) {
     return strlen(text) == span.length && memcmp(span.text, text, span.length) == 0;

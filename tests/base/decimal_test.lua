@@ -13,13 +13,28 @@ end
 t.test("reading rounds correctly", function()
     math.randomseed(1)
     local cells = {
-        "9007199254740993.0", "4503599627370496.5", "4503599627370497.5", "1e23", "4.9e-324", "2e-324",
-        "1.7976931348623157e308", "1e309", "1e-99999999999", "2.2250738585072011e-308",
-        "9007199254740993." .. ("0"):rep(900) .. "1", "0." .. ("0"):rep(30) .. "1", "0e999",
+        "9007199254740993.0",
+        "4503599627370496.5",
+        "4503599627370497.5",
+        "1e23",
+        "4.9e-324",
+        "2e-324",
+        "1.7976931348623157e308",
+        "1e309",
+        "1e-99999999999",
+        "2.2250738585072011e-308",
+        "9007199254740993." .. ("0"):rep(900) .. "1",
+        "0." .. ("0"):rep(30) .. "1",
+        "0e999",
     }
     for i = #cells + 1, 20000 do
         local exponent = i % 2 == 0 and "e" .. math.random(-40, 40) or ""
-        cells[i] = ("%s%d.%s%s"):format(i % 3 == 0 and "-" or "", math.random(0, 10 ^ (i % 7) // 1), random_digits(i % 23), exponent)
+        cells[i] = ("%s%d.%s%s"):format(
+            i % 3 == 0 and "-" or "",
+            math.random(0, 10 ^ (i % 7) // 1),
+            random_digits(i % 23),
+            exponent
+        )
     end
     local x = tables.read("x\n" .. table.concat(cells, "\n")).x
     for i, cell in ipairs(cells) do
@@ -49,6 +64,9 @@ end)
 
 t.test("plain and scientific forms", function()
     local x = { 0, 100000, -0.1, 0.1 + 0.2, 1e15, 0.00001, 1.5e-7, 5e-324, 123456.789, -1 / 0, NA }
-    t.equal((tables.written(frame({ x = x })):gsub("\n", " ")),
-        "x 0 100000 -0.1 0.30000000000000004 1e+15 0.00001 1.5e-07 5e-324 123456.789 -Inf NA ", "text")
+    t.equal(
+        (tables.written(frame({ x = x })):gsub("\n", " ")),
+        "x 0 100000 -0.1 0.30000000000000004 1e+15 0.00001 1.5e-07 5e-324 123456.789 -Inf NA ",
+        "text"
+    )
 end)

@@ -38,21 +38,34 @@ t.test("published files read with no options and no warning", function()
 end)
 
 t.test("NIST's files read with skip and names", function()
-    for name, count in pairs({ Filip = 82, NoInt1 = 11, NoInt2 = 3, Norris = 36, Pontius = 40, Wampler3 = 21 }) do
-        t.equal(#read_table(t.reference("nist/" .. name .. ".dat"), { skip = 60, names = { "y", "x" } }), count)
+    for name, count in pairs({
+        Filip = 82,
+        NoInt1 = 11,
+        NoInt2 = 3,
+        Norris = 36,
+        Pontius = 40,
+        Wampler3 = 21,
+    }) do
+        t.equal(
+            #read_table(t.reference("nist/" .. name .. ".dat"), { skip = 60, names = { "y", "x" } }),
+            count
+        )
     end
     t.equal(read_table(t.reference("nist/Longley.dat"), { skip = 60, header = false }).V7[16], 1962)
 end)
 
 -- The expected files are lists of flat objects of strings, whose escapes are also Lua's.
 local function read_json(path)
-    local code = t.read(path):gsub('("%w+"): "', '[%1] = "'):gsub("^%s*%[", "return {"):gsub("%]%s*$", "}")
+    local code =
+        t.read(path):gsub('("%w+"): "', '[%1] = "'):gsub("^%s*%[", "return {"):gsub("%]%s*$", "}")
     return assert(load(code, path, "t", {}))()
 end
 
 t.test("csv-spectrum", function()
-    for name in ([[comma_in_quotes empty empty_crlf escaped_quotes json newlines newlines_crlf
-        quotes_and_newlines simple simple_crlf utf8]]):gmatch("%S+") do
+    for name in
+        ([[comma_in_quotes empty empty_crlf escaped_quotes json newlines newlines_crlf
+        quotes_and_newlines simple simple_crlf utf8]]):gmatch("%S+")
+    do
         local d = read_csv(t.reference("csv-spectrum/csvs/" .. name .. ".csv"))
         local want = read_json(t.reference("csv-spectrum/json/" .. name .. ".json"))
         t.equal(#d, #want, name)

@@ -6,16 +6,25 @@ local function path_of(name)
     return "tests/frame/files/" .. name
 end
 
-for _, name in ipairs({ "trial.dta", "trial-12.dta", "trial.sav", "trial.por", "trial.sas7bdat", "trial.xpt" }) do
+for _, name in ipairs({
+    "trial.dta",
+    "trial-12.dta",
+    "trial.sav",
+    "trial.por",
+    "trial.sas7bdat",
+    "trial.xpt",
+}) do
     t.test("reads " .. name, function()
         local d = read_table(path_of(name))
         local labelled = name ~= "trial.xpt"
-        tables.expect(d,
+        tables.expect(
+            d,
             { "WEIGHT", 61.5, 82.25, NA, 70 },
             labelled and { "DOSE", "high", "none", "low", "high" } or { "DOSE", 2, 0, 1, 2 },
             { "AGE", 31, 45, name == "trial.sav" and NA or 99, 52 },
             { "CITY", "Lyon", "Bern", NA, "Lyon" },
-            { "VISIT", "2021-03-04", "2021-03-05", "2021-03-06", "2021-03-07" })
+            { "VISIT", "2021-03-04", "2021-03-05", "2021-03-06", "2021-03-07" }
+        )
         if labelled then t.equal(levels(d.DOSE), { "none", "low", "high" }) end
         t.fails("dates", model_matrix, "AGE ~ VISIT", d)
     end)

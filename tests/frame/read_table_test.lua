@@ -47,7 +47,9 @@ local function expect_same(d)
 end
 
 for name, text in pairs(same) do
-    t.test("reads " .. name, function() expect_same(read(text)) end)
+    t.test("reads " .. name, function()
+        expect_same(read(text))
+    end)
 end
 
 t.test("what is left out of a table is named", function()
@@ -71,7 +73,10 @@ t.test("gzip, also in several parts and on standard input", function()
     t.shell("(head -n 2 | gzip) >" .. t.quote(path), same.commas)
     t.shell("(tail -n 2 | gzip) >>" .. t.quote(path), same.commas)
     expect_same(read_table(path))
-    t.equal(t.run({ "-e", "write_csv(read_csv('-'), '-')" }, t.read(path)).out, tables.written(read(same.commas)))
+    t.equal(
+        t.run({ "-e", "write_csv(read_csv('-'), '-')" }, t.read(path)).out,
+        tables.written(read(same.commas))
+    )
     t.fails("gzip file is damaged or cut short", read, t.read(path):sub(1, -9))
 end)
 
@@ -80,8 +85,11 @@ t.test("standard input continues where io.read stopped", function()
 end)
 
 t.test("quotes", function()
-    expect(read('a,b\n"x, ""y""\r\nz",5" nail\n"Big" Joe,\'q\'\n'),
-        { "a", 'x, "y"\r\nz', '"Big" Joe' }, { "b", '5" nail', "'q'" })
+    expect(
+        read('a,b\n"x, ""y""\r\nz",5" nail\n"Big" Joe,\'q\'\n'),
+        { "a", 'x, "y"\r\nz', '"Big" Joe' },
+        { "b", '5" nail', "'q'" }
+    )
     expect(read('"a" "b"\n"say \\"hi\\"" 1\n'), { "a", 'say "hi"' }, { "b", 1 })
     expect(read('a,b\n"say \\"hi\\" now",1\n'), { "a", 'say "hi" now' }, { "b", 1 })
     expect(read('a,b\n"C:\\dir\\",1\n'), { "a", "C:\\dir\\" }, { "b", 1 })
@@ -129,7 +137,9 @@ t.test("repeated and missing names", function()
     t.contains(tables.warnings(text), "repeats a name")
 end)
 
-t.test("a header alone is an empty frame", function() expect(read("x,y\n"), { "x" }, { "y" }) end)
+t.test("a header alone is an empty frame", function()
+    expect(read("x,y\n"), { "x" }, { "y" })
+end)
 
 t.test("sep", function()
     expect(read("a,b:c\n1,5:2\n", { sep = ":" }), { "a,b", 1.5 }, { "c", 2 })
@@ -187,7 +197,9 @@ t.test("blocks join up, across empty lines and cells of several lines", function
 end)
 
 t.test("the last row can change a type, or be at fault", function()
-    local text = long_text(function(i) return ("%d.50,%d"):format(i % 3, i) end)
+    local text = long_text(function(i)
+        return ("%d.50,%d"):format(i % 3, i)
+    end)
     t.equal(levels(read(text .. "\nmany,1").x), { "0.50", "1.50", "2.50", "many" })
     t.fails("line 40002 has 3 cells", read, text .. "\n1,2,3")
 end)
@@ -202,6 +214,12 @@ end)
 t.test("a file that shrinks meanwhile is read, or refused in a line", function()
     local path = t.temporary("long.csv", "x,y\n" .. ("1.5,2.5\n"):rep(1000000))
     local code = ("for _ = 1, 200 do assert(#read_table(%q) == 1000000) end"):format(path)
-    local result = t.shell(("(sleep 0.05; printf 'x,y\\n' >%s) & %s -e %s"):format(t.quote(path), t.quote(t.program), t.quote(code)))
+    local result = t.shell(
+        ("(sleep 0.05; printf 'x,y\\n' >%s) & %s -e %s"):format(
+            t.quote(path),
+            t.quote(t.program),
+            t.quote(code)
+        )
+    )
     t.equal(result.status, 1)
 end)

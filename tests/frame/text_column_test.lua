@@ -73,7 +73,14 @@ t.test("measurements that are mostly words do not become a factor unnoticed", fu
 end)
 
 t.test("dates, amounts, codes and identifiers are refused by formulas", function()
-    for _, pattern in ipairs({ "2024-01-0%d", "%d/1/2024", "0%d.01.2024", "%d Jan 2024", "March %d 2024", "2024-01-01T0%d:30" }) do
+    for _, pattern in ipairs({
+        "2024-01-0%d",
+        "%d/1/2024",
+        "0%d.01.2024",
+        "%d Jan 2024",
+        "March %d 2024",
+        "2024-01-01T0%d:30",
+    }) do
         refused({ pattern:format(1), pattern:format(2) }, "dates or times")
     end
     refused({ "$5.00", "$7" }, "symbols or units")
@@ -88,7 +95,12 @@ t.test("dates, amounts, codes and identifiers are refused by formulas", function
 end)
 
 t.test("ordinary levels raise no doubt", function()
-    for _, cells in ipairs({ { "5 mg", "10 mg" }, { "18-25", "26-35" }, { "May", "June" }, { "1st", "2nd" } }) do
+    for _, cells in ipairs({
+        { "5 mg", "10 mg" },
+        { "18-25", "26-35" },
+        { "May", "June" },
+        { "1st", "2nd" },
+    }) do
         t.equal(ncol(model_matrix("n ~ x", tables.read(text_of(cells)))), 2)
     end
 end)

@@ -22,7 +22,12 @@ local function round_trip(d)
 end
 
 t.test("plain frames give plain CSV", function()
-    local d = frame_of({ "x", 1.5, NA }, { "g", 'a, "b"', NA }, { "ok", true, false }, { "h", "u", "v" })
+    local d = frame_of(
+        { "x", 1.5, NA },
+        { "g", 'a, "b"', NA },
+        { "ok", true, false },
+        { "h", "u", "v" }
+    )
     t.equal(written(d), 'x,g,ok,h\n1.5,"a, ""b""",TRUE,u\nNA,NA,FALSE,v\n')
     round_trip(d)
 end)
@@ -34,25 +39,94 @@ t.test("text that looks like numbers is marked by quotes alone", function()
 end)
 
 t.test("no cell can run as a formula", function()
-    local d = frame_of({ "=name", "=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1" }, { "x", -1, 2, 3, 4, 5 })
-    t.equal(written(d), [["'=name",x]] .. "\n" .. [["'=1+1",-1]] .. "\n" .. [["'+A1",2]] .. "\n"
-        .. [["'-A1",3]] .. "\n" .. [["'@SUM(A1)",4]] .. "\n" .. "\"'\t=1\",5\n")
+    local d = frame_of(
+        { "=name", "=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1" },
+        { "x", -1, 2, 3, 4, 5 }
+    )
+    t.equal(
+        written(d),
+        [["'=name",x]]
+            .. "\n"
+            .. [["'=1+1",-1]]
+            .. "\n"
+            .. [["'+A1",2]]
+            .. "\n"
+            .. [["'-A1",3]]
+            .. "\n"
+            .. [["'@SUM(A1)",4]]
+            .. "\n"
+            .. '"\'\t=1",5\n'
+    )
     round_trip(d)
 end)
 
 local awkward = {
-    "a", "b c", "", " a", "a ", "NA", "NaN", "?", "1", "007", "1,5", "1e5", "-3", "Inf", "T", "FALSE", "=1", "'=1",
-    "'", "''", "'a", "'1", "-", '"', 'a"b', '\\"', '\\"a', "a\\", ",", "a;b", "a\tb", "a|b", "a\nb", "a\r\nb", "1;2\n3;4\n5;6",
-    "e\u{301}", "a\u{A0}b", "\u{FEFF}a", "Total", "mean", "row.names", "#a", "# a", "sep=;", "```", "2020", "2021", "kg",
-    "(kg)", "Source: a b", "2024-01-01", "\26",
+    "a",
+    "b c",
+    "",
+    " a",
+    "a ",
+    "NA",
+    "NaN",
+    "?",
+    "1",
+    "007",
+    "1,5",
+    "1e5",
+    "-3",
+    "Inf",
+    "T",
+    "FALSE",
+    "=1",
+    "'=1",
+    "'",
+    "''",
+    "'a",
+    "'1",
+    "-",
+    '"',
+    'a"b',
+    '\\"',
+    '\\"a',
+    "a\\",
+    ",",
+    "a;b",
+    "a\tb",
+    "a|b",
+    "a\nb",
+    "a\r\nb",
+    "1;2\n3;4\n5;6",
+    "e\u{301}",
+    "a\u{A0}b",
+    "\u{FEFF}a",
+    "Total",
+    "mean",
+    "row.names",
+    "#a",
+    "# a",
+    "sep=;",
+    "```",
+    "2020",
+    "2021",
+    "kg",
+    "(kg)",
+    "Source: a b",
+    "2024-01-01",
+    "\26",
 }
 
 t.test("any frame of awkward names and cells reads back exactly", function()
     math.randomseed(1)
     local draws = {
-        function() return awkward[math.random(#awkward)] end,
-        function() return math.random(-3, 3) / 2 ^ math.random(0, 3) end,
-        function() return math.random(2) == 1 end,
+        function()
+            return awkward[math.random(#awkward)]
+        end,
+        function()
+            return math.random(-3, 3) / 2 ^ math.random(0, 3)
+        end,
+        function()
+            return math.random(2) == 1
+        end,
     }
     for _ = 1, 1500 do
         local d, rows = frame({}), math.random(4)
