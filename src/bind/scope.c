@@ -1,9 +1,7 @@
 #include "bind/scope.h"
 
-#include <string.h>
-
-#include "bind/convert.h"
 #include "bind/reference.h"
+#include "bind/vector.h"
 #include "bind/written_order.h"
 #include "frame/matrices.h"
 
@@ -39,12 +37,7 @@ static bool may_be_vector(lua_State *L, int slot) {
 }
 
 static const Column *column_of_value(Task *task, lua_State *L, int slot) {
-    if (lua_isboolean(L, slot)) {
-        Column *column = column_new(task, COLUMN_BOOLEAN, 1);
-        if (column) column->values[0] = lua_toboolean(L, slot);
-        return column;
-    }
-    const Column *column = may_be_vector(L, slot) ? to_column(task, L, slot) : NULL;
+    const Column *column = may_be_vector(L, slot) ? to_elements(task, L, slot) : NULL;
     return column ? column_snapshot(task, column) : NULL;
 }
 
@@ -102,22 +95,12 @@ static bool find_in_lua(Task *task, const Scope *scope, const Key *path, size_t 
     return call_back(task, search_scope, &(Search){(const LuaScope *)scope, path, count, found});
 }
 
-static void push_scalar(lua_State *L, const Column *column) {
-    const double number = column->values[0];
-    if (isnan(number) || column->kind == COLUMN_NUMBER)
-        push_number(L, number);
-    else if (column->kind == COLUMN_BOOLEAN)
-        lua_pushboolean(L, number != 0);
-    else
-        lua_pushstring(L, column_text(column, 0));
-}
-
 static bool push_value(Task *task, lua_State *L, Value value) {
     if (value.block) return push_matrix(L, frame_as_matrix(task, value.block));
     if (value.column && (value.per_row || value.column->length != 1))
         return push_vector(L, column_snapshot(task, value.column));
     if (value.column)
-        push_scalar(L, value.column);
+        push_element(L, value.column, 0);
     else
         push_reference(L, value.handle);
     return true;

@@ -84,6 +84,9 @@ static bool apply_membership(Task *task, Application *application) {
 }
 
 static bool apply_summary(Task *task, Application *application) {
+    const Column *second = setting(application, "skip_na");
+    if (second && second->kind != COLUMN_BOOLEAN)
+        return fail(task, "%s() takes one vector (ifelse chooses row by row)", application->name);
     const double summary =
         summarize_column(task, find_summary(application->name), application->arguments[0].column,
                          setting_boolean(task, application, "skip_na", false));

@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "expr/builtins.h"
+#include "expr/covariance.h"
 #include "expr/operations.h"
 #include "expr/summaries.h"
 
@@ -18,15 +19,14 @@ static double *present_values(Task *task, const Column *x, size_t *count) {
     return failed(task) ? NULL : values;
 }
 
-static double sum_of_squares(const double *x, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) sum += x[i] * x[i];
-    return sum;
+/* The squares are taken in units of the largest value, so that they neither overflow nor vanish. */
+static double length_of(const double *x, size_t count) {
+    double largest = DBL_MIN, sum = 0;
+    for (size_t i = 0; i < count; i++) largest = fabs(x[i]) > largest ? fabs(x[i]) : largest;
+    const double unit = ldexp(1, -ilogb(largest));
+    for (size_t i = 0; i < count; i++) sum += (x[i] * unit) * (x[i] * unit);
+    return sqrt(sum) / unit;
 }
-
-typedef struct Scaling {
-    double centre, spread;
-} Scaling;
 
 /* A setting of scale(): true for the usual value, false for `neutral`, or the number itself. */
 static double scale_setting(Task *task, const Application *application, const char *name, size_t j,
@@ -47,7 +47,7 @@ static Scaling learn_scaling(Task *task, const Application *application, size_t 
     if (!x) return (Scaling){0};
     const double centre = scale_setting(task, application, "center", j, mean_of(x, count), 0);
     for (size_t i = 0; i < count; i++) x[i] -= centre;
-    double spread = sqrt(sum_of_squares(x, count) / (double)(max_size(count, 2) - 1));
+    double spread = length_of(x, count) / sqrt((double)(max_size(count, 2) - 1));
     /* A column that is constant up to rounding becomes 0, and not magnified noise. */
     if (spread <= 8 * DBL_EPSILON * fabs(centre)) spread = INFINITY;
     return (Scaling){centre, scale_setting(task, application, "scale", j, spread, 1)};
@@ -113,7 +113,7 @@ static bool learn_recurrence(Task *task, Polynomials *basis, double *z, size_t c
         }
         for (size_t i = 0; i < count; i++) next[i] -= shift * current[i];
         basis->shift[k] = shift;
-        const double norm = basis->norm[k + 1] = sqrt(sum_of_squares(next, count));
+        const double norm = basis->norm[k + 1] = length_of(next, count);
         for (size_t i = 0; i < count; i++) next[i] /= norm;
         previous = current;
         current = next;

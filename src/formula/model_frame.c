@@ -1,11 +1,10 @@
 /* The rows that a model uses. Every number on them is finite, so no later stage scans the inputs.
  */
+#include "expr/summaries.h"
 #include "formula/finite.h"
 #include "formula/formula.h"
 #include "formula/terms.h"
 #include "frame/matrices.h"
-
-#include "expr/summaries.h"
 
 /* The inputs, and then the columns of the matrix, as bare numbers. */
 typedef struct Numbers {

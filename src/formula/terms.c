@@ -107,6 +107,12 @@ static bool add_inputs(Task *task, Builder *builder, Expression *expression, boo
     return true;
 }
 
+static bool is_unnamed_matrix(const Expression *expression) {
+    const char *first =
+        expression->kind == EXPRESSION_BLOCK ? expression->operands[0]->alias : NULL;
+    return first && strcmp(first, "1") == 0;
+}
+
 static bool collect_inputs(Task *task, Builder *builder) {
     Terms *terms = builder->terms;
     for (size_t v = 0; v < terms->variable_count; v++) {
@@ -119,12 +125,8 @@ static bool collect_inputs(Task *task, Builder *builder) {
                         terms->labels[v]);
         if (!add_inputs(task, builder, expression, false)) return false;
         if (!variable->is_written && !check_unwritten(task, expression)) return false;
-        if (v < terms->responses)
-            terms->response_inputs = builder->inputs.count;
-        else if (builder->inputs.count > terms->response_inputs &&
-                 expression->kind == EXPRESSION_BLOCK)
-            terms->is_unnamed |=
-                expression->operands[0]->alias && strcmp(expression->operands[0]->alias, "1") == 0;
+        if (v < terms->responses) terms->response_inputs = builder->inputs.count;
+        terms->is_unnamed |= variable->is_predictor && is_unnamed_matrix(expression);
     }
     terms->inputs = names_new(task, builder->inputs.items, builder->inputs.count);
     return terms->inputs;
