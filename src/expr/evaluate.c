@@ -54,11 +54,24 @@ static bool require_boolean(Task *task, Value value) {
            fail(task, "'and' and 'or' need true or false on each side (compare first: x == 1)");
 }
 
+/* Beside a value per row there may be only single values: nothing is matched by its position. */
+static bool align(Task *task, const Value *operands, size_t count, bool *per_row) {
+    size_t stray = 1;
+    *per_row = false;
+    for (size_t i = 0; i < count; i++) {
+        *per_row |= operands[i].per_row;
+        if (!operands[i].per_row && value_width(operands[i]) && value_length(operands[i]) != 1)
+            stray = value_length(operands[i]);
+    }
+    return !*per_row || stray == 1 ||
+           fail(task, "a column is combined with %zu values that are not one for each row", stray);
+}
+
 static bool combine(Task *task, Binary operation, Value *left, Value right) {
     const bool is_logical = operation == BINARY_AND || operation == BINARY_OR;
     if (is_logical && !(require_boolean(task, *left) && require_boolean(task, right))) return false;
-    *left = (Value){.column = apply_binary(task, operation, left->column, right.column),
-                    .per_row = left->per_row || right.per_row};
+    if (!align(task, (Value[]){*left, right}, 2, &left->per_row)) return false;
+    left->column = apply_binary(task, operation, left->column, right.column);
     return left->column;
 }
 
@@ -92,8 +105,8 @@ static bool prepend_choice(Task *task, Evaluation *evaluation, const Expression 
         return false;
     if (yes.column->kind == COLUMN_BOOLEAN)
         return combine(task, BINARY_AND, &test, yes) && combine(task, BINARY_OR, rest, test);
-    *rest = (Value){.column = apply_ifelse(task, test.column, yes.column, rest->column),
-                    .per_row = test.per_row || yes.per_row || rest->per_row};
+    if (!align(task, (Value[]){test, yes, *rest}, 3, &rest->per_row)) return false;
+    rest->column = apply_ifelse(task, test.column, yes.column, rest->column);
     return rest->column;
 }
 
@@ -183,9 +196,8 @@ static bool evaluate_arguments(Task *task, Evaluation *evaluation, const Express
             return fail(task, "'%s' must not be a column", builtin->parameters[i]);
         const bool is_block = i == 0 && argument->block && builtin->takes_blocks;
         if (!is_block && !require_column(task, call->operands[i], *argument)) return false;
-        application->result.per_row |= argument->per_row;
     }
-    return true;
+    return align(task, application->arguments, builtin->operands, &application->result.per_row);
 }
 
 static bool evaluate_builtin(Task *task, Evaluation *evaluation, const Expression *call,

@@ -6,7 +6,7 @@
 #include "expr/operations.h"
 #include "expr/summaries.h"
 
-enum { MAX_DEGREE = 100 };
+enum { MAX_DEGREE = 100, BLOCK_ROWS = 512 };
 
 /* The values that are not missing, as a copy that the caller may overwrite. */
 static double *present_values(Task *task, const Column *x, size_t *count) {
@@ -140,20 +140,25 @@ static const Polynomials *learn_polynomials(Task *task, Application *application
     return application->whole;
 }
 
-VECTORISED_EXACT static void fill_orthogonal(const Polynomials *basis, const double *x,
-                                             const Frame *block) {
-    const double first = 1 / basis->norm[0];
-    for (size_t k = 0; k < basis->degree; k++) {
-        const double *current = k > 0 ? block->columns[k - 1]->values : NULL;
-        const double *previous = k > 1 ? block->columns[k - 2]->values : NULL;
-        const double centre = basis->centre, shift = basis->shift[k];
-        const double back = k > 0 ? basis->norm[k] : 0, norm = basis->norm[k + 1];
-        double *restrict next = block->columns[k]->values;
-        for (size_t i = 0; i < block->rows; i++)
-            next[i] = ((x[i] - centre - shift) * (current ? current[i] : first) -
-                       back * (previous ? previous[i] : first)) /
-                      norm;
-    }
+VECTORISED_EXACT static void recur(const Polynomials *basis, size_t k, const double *x,
+                                   const double *const *q, size_t count, double *restrict next) {
+    const double centre = basis->centre, shift = basis->shift[k];
+    const double back = k > 0 ? basis->norm[k] : 0, norm = basis->norm[k + 1];
+    const double *current = q[k], *previous = q[k > 0 ? k - 1 : 0];
+    for (size_t i = 0; i < count; i++)
+        next[i] = ((x[i] - centre - shift) * current[i] - back * previous[i]) / norm;
+}
+
+static void fill_orthogonal(const Polynomials *basis, const double *x, const Frame *block) {
+    double constant[BLOCK_ROWS];
+    const double *q[MAX_DEGREE + 1] = {constant};
+    for (size_t i = 0; i < min_size(BLOCK_ROWS, block->rows); i++) constant[i] = 1 / basis->norm[0];
+    for (size_t first = 0; first < block->rows; first += BLOCK_ROWS)
+        for (size_t k = 0; k < basis->degree; k++) {
+            double *next = block->columns[k]->values + first;
+            recur(basis, k, x + first, q, min_size(BLOCK_ROWS, block->rows - first), next);
+            q[k + 1] = next;
+        }
 }
 
 /* Each power is rounded once. Repeated products would cost an ill-conditioned fit a digit. */

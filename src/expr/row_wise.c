@@ -23,6 +23,15 @@ static bool same_element(const Column *a, size_t i, const Column *b, size_t k) {
     return x == y || fabs(x - y) <= tolerance * fmin(fabs(x), fabs(y));
 }
 
+bool equals_rows_of(Value part, Value whole, const uint32_t *rows, size_t count) {
+    if (value_length(part) != count || value_width(part) != value_width(whole)) return false;
+    for (size_t j = 0; j < value_width(whole); j++)
+        for (size_t i = 0; i < count; i++)
+            if (!same_element(value_column(part, j), i, value_column(whole, j), rows[i]))
+                return false;
+    return true;
+}
+
 static Value value_on_rows(Task *task, Value value, const uint32_t *rows, size_t count) {
     if (!value.per_row) return value;
     if (value.block)
@@ -49,14 +58,7 @@ static bool agrees_on(Task *task, const Trial *trial, const uint32_t *rows, size
     invocation.arguments = arguments;
     Found found;
     if (failed(task) || !call_quietly(task, trial->scope, &invocation, &found)) return false;
-    const size_t width = value_width(trial->result);
-    if (value_length(found.value) != count || value_width(found.value) != width) return false;
-    for (size_t j = 0; j < width; j++)
-        for (size_t i = 0; i < count; i++)
-            if (!same_element(value_column(found.value, j), i, value_column(trial->result, j),
-                              rows[i]))
-                return false;
-    return true;
+    return equals_rows_of(found.value, trial->result, rows, count);
 }
 
 /* Where clipping at a quantile, or dividing by the maximum, would show. */

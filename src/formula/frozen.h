@@ -5,8 +5,9 @@
 
 /* What is known of one variable. */
 typedef struct Learned {
-    const Lessons *lessons;       /* NULL if it calls no function */
-    bool from_rows;               /* a training sample must learn it again */
+    const Lessons *lessons; /* NULL if it calls no function */
+    bool from_rows;         /* a training sample must learn it again */
+    bool calls_back;
     const Expression *mixes_rows; /* see Evaluation */
 } Learned;
 
@@ -26,6 +27,9 @@ bool evaluate_variable(Task *task, const Terms *terms, size_t v, Evaluation *eva
  * still has its own levels. */
 bool evaluate_frozen(Task *task, const Schema *schema, size_t v, Evaluation evaluation,
                      Value *value);
+/* Fails if a function of the user's no longer gives what it gave at fitting, as happens when it
+ * reads a global that has changed since. */
+bool require_unchanged(Task *task, const Schema *schema, size_t v);
 /* Codes a factor with the schema's levels for variable v. */
 bool match_levels(Task *task, const Schema *schema, size_t v, bool unseen_is_missing, Value *value);
 

@@ -97,7 +97,8 @@ static const Value *evaluate_new(Task *task, const Schema *schema, NewData data)
     for (size_t v = 0; v < terms->variable_count && !failed(task); v++) {
         const bool is_needed =
             terms->variables[v].is_predictor || (data.with_response && v < terms->responses);
-        if (is_needed && evaluate_frozen(task, schema, v, evaluation, &values[v]) &&
+        if (is_needed && require_unchanged(task, schema, v) &&
+            evaluate_frozen(task, schema, v, evaluation, &values[v]) &&
             require_defined(task, &source, v, values[v]))
             match_levels(task, schema, v, data.unseen_is_missing, &values[v]);
     }

@@ -1,7 +1,7 @@
 /* Learning what the terms need from data, and applying it to the model's own rows. */
-#include <string.h>
 
 #include "expr/factors.h"
+#include "expr/row_wise.h"
 #include "formula/finite.h"
 #include "formula/frozen.h"
 
@@ -72,6 +72,21 @@ bool evaluate_frozen(Task *task, const Schema *schema, size_t v, Evaluation eval
     return value->column;
 }
 
+bool require_unchanged(Task *task, const Schema *schema, size_t v) {
+    const Learned *learned = &schema->learned[v];
+    if (!learned->calls_back || (schema->is_relearned && learned->from_rows)) return true;
+    const uint32_t last = (uint32_t)schema->frame->variables->rows - 1,
+                   rows[] = {0, last / 2, last};
+    FrameRows source = {schema->frame->variables, rows, COUNT_OF(rows)};
+    Value again;
+    if (!evaluate_frozen(task, schema, v, evaluation_on(&source), &again)) return false;
+    return equals_rows_of(again, schema->whole[v], rows, COUNT_OF(rows)) ||
+           fail(task,
+                "'%.100s' no longer gives the values that the model was fitted to (has a "
+                "variable that its function reads changed?)",
+                schema->frame->terms->labels[v]);
+}
+
 bool match_levels(Task *task, const Schema *schema, size_t v, bool unseen_is_missing,
                   Value *value) {
     const Column *given = value->column;
@@ -132,7 +147,8 @@ static bool learn_variable(Task *task, Schema *schema, size_t v, Learned *learne
     /* The response keeps its scale in every sample, or the losses could not be added up. */
     const bool from_rows =
         v >= terms->responses && (evaluation.learned_from_rows || evaluation.mixes_rows);
-    *learned = (Learned){evaluation.learning, from_rows, evaluation.mixes_rows};
+    *learned =
+        (Learned){evaluation.learning, from_rows, evaluation.called_back, evaluation.mixes_rows};
     schema->depends_on_rows |= from_rows;
     schema->calls_back |= evaluation.called_back;
     return !failed(task);
@@ -186,7 +202,7 @@ Schema *schema_relearn(Task *task, const Schema *schema, const ModelFrame *frame
     again->is_relearned = true;
     hold(task, schema);
     for (size_t v = 0; v < terms->variable_count && !failed(task); v++)
-        if (learned[v].from_rows)
+        if (learned[v].from_rows && require_unchanged(task, schema, v))
             relearn_variable(task, terms, v, (FrameRows){frame->variables, rows, count},
                              &learned[v]);
     keep_end(task, again);

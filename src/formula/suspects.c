@@ -11,10 +11,10 @@ enum { FEWEST_ROWS = 5, MANY_LEVELS = 50 };
 bool refuse_doubt(Task *task, const Expression *input) {
     const Names *doubt = input->value.column->doubt;
     if (!doubt) return true;
-    const char *name = node_excerpt(task, input->syntax);
     return fail(task,
-                "'%s' is text: %s; use as_number(%s) for numbers, or factor(%s) for categories",
-                name, doubt->items[0], name, name);
+                "'%s' is text, and %s; mend it, leave it out, or write factor(%s) if it is meant "
+                "as categories",
+                input->name, doubt->items[0], node_excerpt(task, input->syntax));
 }
 
 /* Nearly all values are distinct; or there are many, and most rows have their own. */
