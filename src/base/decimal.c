@@ -2,10 +2,14 @@
  * fits 63 bits. The C library converts the rest. */
 #include "base/decimal.h"
 
+#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/compiler.h"
 
 typedef unsigned __int128 Wide;
 
@@ -23,7 +27,7 @@ enum {
 #define NEGATIVE(k) -1e##k
 #define WHOLE(k) (uint64_t)1e##k
 
-const uint64_t powers_of_ten[] = {POWERS(WHOLE)};
+static const uint64_t powers_of_ten[] = {POWERS(WHOLE)};
 const double signed_powers_of_ten[][WORD_DIGITS + 1] = {{POWERS(POSITIVE)}, {POWERS(NEGATIVE)}};
 
 static uint64_t power_of_five(int k) {
@@ -40,6 +44,9 @@ static double power_of_two(int k) {
 
 /* digits·10^exponent */
 static double scale_exactly(uint64_t digits, int exponent) {
+    /* Where both operands are exact, the quotient is rounded once. */
+    if (digits <= EXACT_LIMIT && exponent <= 0 && exponent >= -WORD_DIGITS)
+        return (double)(int64_t)digits / signed_powers_of_ten[0][-exponent];
     if (!digits) return 0;
     const uint64_t five = power_of_five(abs(exponent));
     if (exponent >= 0) return (double)((Wide)digits * five) * power_of_two(exponent);
@@ -78,17 +85,56 @@ static const char *scan_exponent(const char *text, long long *exponent) {
     return digit;
 }
 
-const char *finish_decimal(const char *text, const char *end, uint64_t digits, size_t fraction,
-                           double *magnitude) {
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* A byte for each digit, the leading one lowest. Neighbours join into 2, 4 and then 8 digits. */
+ALWAYS_INLINE uint64_t join_digits(uint64_t word) {
+    word = (word * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+    word = (word * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+    return (word * (UINT64_C(10000) << 32 | 1)) >> 32;
+}
+
+/* Appends the run of digits at `text` to *digits, eight at a time. */
+ALWAYS_INLINE const char *scan_digits(const char *text, uint64_t *digits) {
+    for (;; text += 8) {
+        uint64_t word;
+        memcpy(&word, text, sizeof word);
+        word = le64toh(word) ^ EACH_BYTE('0');
+        const uint64_t others = ((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80);
+        if (others) {
+            const unsigned bit = (unsigned)__builtin_ctzll(others), count = bit / 8;
+            *digits = *digits * powers_of_ten[count] + join_digits(word << (63 - bit) << 8);
+            return text + count;
+        }
+        *digits = *digits * powers_of_ten[8] + join_digits(word);
+    }
+}
+
+/* How many digits there are from the first that is not zero, if that could be over WORD_DIGITS. */
+static size_t significant_digits(const char *text, const char *end, size_t fraction) {
+    if (end - text > WORD_DIGITS)
+        while (text < end && (*text == '0' || !is_digit(*text))) text++;
+    const size_t length = (size_t)(end - text);
+    return length - (fraction && fraction < length);
+}
+
+const char *scan_decimal(const char *text, char mark, double *value) {
+    const size_t negative = *text == '-';
+    text += negative | (*text == '+');
+    const bool one_digit = is_digit(*text) && text[1] == mark;
+    uint64_t digits = one_digit ? (uint64_t)(*text - '0') : 0; /* modulo 2⁶⁴ */
+    const char *point = one_digit ? text + 1 : scan_digits(text, &digits);
+    const char *end = *point == mark ? scan_digits(point + 1, &digits) : point;
+    const size_t fraction = (size_t)(end - point) - (*point == mark);
+    if (point == text && !fraction) return NULL;
+
     long long exponent = 0;
     const char *after = scan_exponent(end, &exponent);
     exponent -= (long long)fraction;
-    if (end - text > WORD_DIGITS)
-        while (text < end && (*text == '0' || !is_digit(*text))) text++;
-    const size_t length = (size_t)(end - text), count = length - (fraction && fraction < length);
-    *magnitude = count <= WORD_DIGITS && llabs(exponent) <= LARGEST_POWER
-                     ? scale_exactly(digits, (int)exponent)
-                     : scale_by_library(text, end, exponent);
+    const bool fits =
+        significant_digits(text, end, fraction) <= WORD_DIGITS && llabs(exponent) <= LARGEST_POWER;
+    *value = signed_powers_of_ten[negative][0] *
+             (fits ? scale_exactly(digits, (int)exponent) : scale_by_library(text, end, exponent));
     return after;
 }
 

@@ -4,8 +4,13 @@
 #include "base/progress.h"
 #include "frame/faults.h"
 
-/* Small enough to stay in a core's cache between being read and being scanned. */
+/* Small enough to stay in a core's cache between being read and being scanned. A fuzzer's
+ * inputs are short, so it gets blocks that are shorter still. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { BLOCK_SIZE = 48 };
+#else
 enum { BLOCK_SIZE = 256 << 10 };
+#endif
 
 typedef struct Counting {
     const Layout *layout;

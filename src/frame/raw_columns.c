@@ -10,6 +10,7 @@
 #include "frame/blocks.h"
 #include "frame/faults.h"
 #include "frame/levels.h"
+#include "frame/short_numbers.h"
 #include "frame/spelling.h"
 
 #define NOT_IN_UTF8 '\xff'
@@ -17,8 +18,8 @@
 typedef enum { AS_NUMBERS, AS_TEXT, ALREADY_READ } Mode;
 
 typedef struct Target {
-    double *values;
     Mode mode;
+    size_t run;         /* how many columns from here on are read as numbers */
     atomic_bool misfit; /* a cell was not a plain number */
 } Target;
 
@@ -33,7 +34,8 @@ typedef struct Scan {
     const Layout *layout;
     Blocks blocks;
     Target *targets;
-    char decimal; /* in plain numbers */
+    double **values; /* of each column */
+    char decimal;    /* in plain numbers */
     size_t thread_count;
     Collector collectors[];
 } Scan;
@@ -57,11 +59,9 @@ static size_t offset_of(const Cursor *cursor, const char *at) {
     return cursor->offset + (size_t)(at - cursor->text);
 }
 
-/* Two digits at the start, the first a zero, in one comparison. */
-ALWAYS_INLINE bool may_be_code(const char *text, double value) {
-    uint16_t pair;
-    memcpy(&pair, text, sizeof pair);
-    return (uint16_t)(be16toh(pair) - ('0' << 8 | '0')) < 10 || value >= EXACT_LIMIT;
+/* A quick test for what spells_code() must look at. */
+static bool may_be_code(const char *text, double value) {
+    return has_leading_zero(text) || value >= EXACT_LIMIT;
 }
 
 /* A number with padding or quotes, an infinity, or a missing value. */
@@ -90,38 +90,45 @@ static bool collect_text(Cursor *cursor, size_t column, Span cell, double *value
 
 static bool store_cell(Cursor *cursor, size_t column, size_t row, Span cell) {
     Target *target = &cursor->scan->targets[column];
-    if (target->mode == AS_TEXT) return collect_text(cursor, column, cell, &target->values[row]);
+    double *value = &cursor->scan->values[column][row];
+    if (target->mode == AS_TEXT) return collect_text(cursor, column, cell, value);
     if (target->mode == AS_NUMBERS && !target->misfit &&
-        !read_plain_number(cursor->scan, cell, &target->values[row]))
+        !read_plain_number(cursor->scan, cell, value))
         target->misfit = true;
     return true;
 }
 
-/* The hot loop: bare numbers, each followed at once by the separator, or the last by the line end.
- * Returns the column at which it stopped. */
-ALWAYS_INLINE size_t take_numbers(const Scan *scan, Scanner *scanner, size_t column, size_t row) {
-    const char decimal = scan->decimal, separator = scan->layout->dialect.separator;
-    const Target *target = scan->targets + column, *last = scan->targets + scan->layout->width - 1;
-    const char *at = scanner->at;
-    for (; target->mode == AS_NUMBERS; target++) {
-        double value;
-        const char *end = scan_decimal(at, decimal, &value);
-        if (!end || may_be_code(at, value)) break;
-        target->values[row] = value;
-        if (target == last) {
-            if (!is_line_end(*end)) break;
-            scanner->at = after_line_end(end);
-            scanner->record_ended = true;
-            return scan->layout->width;
-        }
-        if (*end != separator) break;
-        at = end + 1;
-    }
-    scanner->at = at;
-    return (size_t)(target - scan->targets);
+/* One bare number of any length, on the terms of take_short_numbers(). */
+static size_t take_number(const Scan *scan, const char **text, double *value) {
+    const char *end = scan_decimal(*text, scan->decimal, value);
+    if (!end || may_be_code(*text, *value)) return 0;
+    if (*end != scan->layout->dialect.separator && !is_line_end(*end)) return 0;
+    *text = end + 1;
+    return 1;
 }
 
-ALWAYS_INLINE bool scan_record(Cursor *cursor, size_t row) {
+/* Returns the column at which the bare numbers stop. */
+static size_t take_numbers(const Scan *scan, Scanner *scanner, size_t column, size_t row) {
+    const char separator = scan->layout->dialect.separator;
+    const size_t end = column + scan->targets[column].run;
+    for (bool are_short = true; column < end;) {
+        const size_t taken = are_short
+                                 ? take_short_numbers(&scanner->at, scan->decimal, separator,
+                                                      scan->values + column, end - column, row)
+                                 : take_number(scan, &scanner->at, &scan->values[column][row]);
+        if (!taken && !are_short) break;
+        are_short &= taken > 0;
+        column += taken;
+        if (taken && is_line_end(scanner->at[-1])) {
+            scanner->at = after_line_end(scanner->at - 1);
+            scanner->record_ended = true;
+            break;
+        }
+    }
+    return column;
+}
+
+static bool scan_record(Cursor *cursor, size_t row) {
     Scanner *scanner = &cursor->scanner;
     const Layout *layout = cursor->scan->layout;
     const char *start = scanner->at;
@@ -151,7 +158,7 @@ static bool refuse_record(Cursor *cursor) {
     return fail_as_ragged(cursor->task, layout->source, offset, count, layout->width);
 }
 
-VECTORISED_EXACT static bool scan_records(Cursor *cursor, Block *block) {
+static bool scan_records(Cursor *cursor, Block *block) {
     size_t rows = 0;
     for (; next_record(&cursor->scanner); rows++) {
         if (rows == block->room) return refuse_record(cursor);
@@ -203,7 +210,7 @@ static bool gather_cells(Task *task, const Scan *scan, size_t column, RawColumn 
 
 /* Row names are nearly always 1, 2, 3 or 0, 1, 2, which need no text. */
 static bool counts_rows(const Scan *scan) {
-    const double *values = scan->targets->values;
+    const double *values = scan->values[0];
     double next = NAN;
     for (const Block *block = scan->blocks.items; block < scan->blocks.items + scan->blocks.count;
          block++)
@@ -217,8 +224,10 @@ static bool counts_rows(const Scan *scan) {
 /* One pass over the blocks. Afterwards the misfits are due as text; returns whether there are any.
  */
 static bool run_pass(Task *task, Scan *scan, RawColumn *raw) {
-    if (!parallel_for(task, scan->blocks.count, scan_block, scan)) return false;
     Target *targets = scan->targets;
+    for (size_t j = scan->layout->width, run = 0; j-- > 0;)
+        targets[j].run = run = targets[j].mode == AS_NUMBERS ? run + 1 : 0;
+    if (!parallel_for(task, scan->blocks.count, scan_block, scan)) return false;
     if (scan->layout->has_row_names && targets->mode == AS_NUMBERS && !targets->misfit)
         targets->misfit = !counts_rows(scan);
     bool more = false;
@@ -246,8 +255,9 @@ static Scan *scan_new(Task *task, const Layout *layout, Blocks blocks, RawColumn
     const size_t threads = min_size(thread_count(), max_size(blocks.count, 1));
     Scan *scan = object_new(task, 1, sizeof *scan + threads * sizeof(Collector), scan_finalize);
     if (!scan) return NULL;
-    *scan = (Scan){layout, blocks, NEW_ZEROS(task, Target, layout->width), plain_decimal(layout),
-                   threads};
+    *scan = (Scan){layout, blocks, .decimal = plain_decimal(layout), .thread_count = threads};
+    scan->targets = NEW_ZEROS(task, Target, layout->width);
+    scan->values = NEW(task, double *, layout->width);
     for (size_t i = 0; i < threads; i++) {
         task_begin(&scan->collectors[i].task);
         scan->collectors[i].dictionaries = NEW_ZEROS(task, Dictionary, layout->width);
@@ -255,7 +265,7 @@ static Scan *scan_new(Task *task, const Layout *layout, Blocks blocks, RawColumn
     for (size_t i = 0; i < blocks.count; i++) blocks.items[i].rows = NOT_FOUND;
     for (size_t j = 0; j < layout->width && !failed(task); j++) {
         raw[j] = (RawColumn){.column = column_new(task, COLUMN_NUMBER, blocks.room)};
-        if (raw[j].column) scan->targets[j].values = raw[j].column->values;
+        if (raw[j].column) scan->values[j] = raw[j].column->values;
         scan->targets[j].mode = first_mode(&layout->fields[j]);
     }
     return failed(task) ? NULL : scan;

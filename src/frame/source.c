@@ -10,9 +10,9 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/decimal.h"
 #include "base/progress.h"
 #include "frame/cells.h"
+#include "frame/short_numbers.h"
 
 enum { PIECE = 1 << 16, GZIP_FORMAT = 16 + MAX_WBITS };
 
@@ -101,10 +101,10 @@ bool source_read(Task *task, const Source *source, size_t offset, size_t size, c
 }
 
 char *source_text(Task *task, const Source *source, size_t offset, size_t size) {
-    char *text = NEW(task, char, size + 1 + DECIMAL_LOOKAHEAD);
+    char *text = NEW(task, char, size + 1 + SHORT_NUMBERS_LOOKAHEAD);
     if (!text || !source_read(task, source, offset, size, text)) return NULL;
     text[size] = '\n';
-    memset(text + size + 1, 0, DECIMAL_LOOKAHEAD);
+    memset(text + size + 1, 0, SHORT_NUMBERS_LOOKAHEAD);
     return text;
 }
 

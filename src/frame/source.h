@@ -24,7 +24,7 @@ const Source *source_decoded(Task *task, const Source *source, const char *encod
 
 /* Any thread may call these. The range must lie within the source. */
 bool source_read(Task *task, const Source *source, size_t offset, size_t size, char *buffer);
-/* A copy in the arena, followed by a line end and enough zeros for scan_decimal(). */
+/* A copy in the arena, followed by a line end and enough zeros for the scanners of numbers. */
 char *source_text(Task *task, const Source *source, size_t offset, size_t size);
 bool source_has(Task *task, const Source *source, size_t offset, const char *signature);
 

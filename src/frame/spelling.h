@@ -26,6 +26,10 @@ bool spells_any_number(Span span);
 bool is_ambiguous_number(Span span);
 /* Digits that a number would not keep: 08123, or an identifier of 18 digits. */
 bool spells_code(Span span);
+/* A zero and another digit, in one comparison. There must be two bytes to read. */
+static inline bool has_leading_zero(const char *text) {
+    return ((unsigned char)text[0] << 8 | (unsigned char)text[1]) - ('0' << 8 | '0') + 0U < 10;
+}
 /* A date, a time of day, or both. */
 bool spells_date(Span span);
 /* What people write beside a row of totals, or of means. */

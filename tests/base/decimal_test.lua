@@ -43,6 +43,49 @@ t.test("reading rounds correctly", function()
     t.equal(#x, #cells)
 end)
 
+t.test("short numbers of every shape, many to a row", function()
+    math.randomseed(3)
+    local width, lines, cells = 70, {}, {}
+    for i = 1, 200 do
+        for j = 1, width do
+            local whole = math.random(9) == 1 and "" or math.random(0, 10 ^ math.random(0, 9) // 1)
+            local fraction = random_digits(math.random(whole == "" and 1 or 0, i % 7 + 1))
+            local point = (fraction ~= "" or j % 2 == 0) and "." or ""
+            cells[(i - 1) * width + j] = (math.random(2) == 1 and "-" or "")
+                .. whole
+                .. point
+                .. fraction
+        end
+        lines[i] = table.concat(cells, ";", (i - 1) * width + 1, i * width)
+    end
+    for _, mark in ipairs({ ".", "," }) do
+        local text = table.concat(lines, "\r\n"):gsub("%.", mark)
+        local d = tables.read(text, { header = false, dec = mark })
+        for k, cell in ipairs(cells) do
+            local got = d["V" .. (k - 1) % width + 1][(k - 1) // width + 1]
+            if got ~= tonumber(cell) then t.equal(got, tonumber(cell), cell) end
+        end
+    end
+end)
+
+t.test("near misses are not numbers", function()
+    for _, cell in ipairs({
+        "-",
+        "-.",
+        "--1",
+        "1-",
+        "1.2.3",
+        "1e",
+        "1e+",
+        "+-1",
+        "0x10",
+        "1/2",
+        "1:2",
+    }) do
+        t.equal(tables.read(("x,y\n%s%s,2\n"):format(("1,2\n"):rep(150), cell)).x[151], cell)
+    end
+end)
+
 t.test("writing gives the shortest text that reads back", function()
     math.randomseed(2)
     local values = {}
