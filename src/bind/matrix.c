@@ -16,7 +16,7 @@ static const Matrix *self(Call *call) {
 static int get_named_row(Call *call, const Matrix *matrix, const char *name) {
     const Names *names = matrix->row_names;
     const size_t row = names_find(names, name);
-    if (row != NOT_FOUND) return push_row_view(call->L, row);
+    if (row != NOT_FOUND) return push_row_view(call->L, row, matrix->rows);
     if (names_find(matrix->column_names, name) != NOT_FOUND)
         return fail(call->task, "'%s' is a column of the matrix: use column(A, \"%s\")", name,
                     name);
@@ -41,7 +41,8 @@ static int get_row(lua_State *L) {
     static const Function slow_path = {.body = get_other_row};
     const Matrix *matrix = to_object(L, 1, &matrix_class);
     const size_t row = lua_type(L, 2) == LUA_TNUMBER ? (size_t)lua_tointeger(L, 2) - 1 : NOT_FOUND;
-    return matrix && row < matrix->rows ? push_row_view(L, row) : run_function(L, &slow_path);
+    return matrix && row < matrix->rows ? push_row_view(L, row, matrix->rows)
+                                        : run_function(L, &slow_path);
 }
 
 static int refuse_assignment(Call *call) {

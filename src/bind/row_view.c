@@ -1,5 +1,6 @@
 #include "bind/row_view.h"
 
+#include "bind/builtin.h"
 #include "bind/convert.h"
 #include "frame/matrices.h"
 
@@ -7,17 +8,20 @@
 typedef struct RowView {
     const void *mark; /* &view_mark */
     size_t row;
+    size_t requests; /* in the latest view: how many rows the matrix has been asked for */
 } RowView;
+
+enum { FEW_REQUESTS = 64, MOST_LISTED = 100000 };
 
 static const char view_mark = 0;
 
-static const RowView *to_view(lua_State *L, int slot) {
-    const RowView *view = lua_touserdata(L, slot);
+static RowView *to_view(lua_State *L, int slot) {
+    RowView *view = lua_touserdata(L, slot);
     return view && lua_rawlen(L, slot) == sizeof *view && view->mark == &view_mark ? view : NULL;
 }
 
 /* The matrix under the view, which is left on the stack; NULL if the value is not a view. */
-static Matrix *viewed_matrix(lua_State *L, int slot, size_t *row) {
+ALWAYS_INLINE Matrix *viewed_matrix(lua_State *L, int slot, size_t *row) {
     const RowView *view = to_view(L, slot);
     if (!view) return NULL;
     lua_getiuservalue(L, slot, 1);
@@ -67,7 +71,7 @@ static int set_by_vector(Call *call) {
 }
 
 /* The cell that view[key] stands for, if the key is a plain position. */
-static double *find_cell(lua_State *L, Matrix **matrix) {
+ALWAYS_INLINE double *find_cell(lua_State *L, Matrix **matrix) {
     size_t row;
     if (lua_type(L, 2) != LUA_TNUMBER || !(*matrix = viewed_matrix(L, 1, &row))) return NULL;
     const size_t j = (size_t)lua_tointeger(L, 2) - 1;
@@ -135,17 +139,60 @@ static void push_view_metatable(lua_State *L) {
     lua_rawsetp(L, LUA_REGISTRYINDEX, &view_mark);
 }
 
-/* The matrix's user value is its latest view, which a loop along a row asks for again and again. */
-int push_row_view(lua_State *L, size_t row) {
-    lua_getiuservalue(L, 1, 1);
-    const RowView *latest = to_view(L, -1);
-    if (latest && latest->row == row) return 1;
-    *(RowView *)lua_newuserdatauv(L, sizeof(RowView), 1) = (RowView){&view_mark, row};
+/* Pushes a new view of the matrix at slot 1. */
+static RowView *new_view(lua_State *L, size_t row) {
+    RowView *view = lua_newuserdatauv(L, sizeof *view, 1);
+    *view = (RowView){&view_mark, row, 0};
     push_view_metatable(L);
     lua_setmetatable(L, -2);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
-    lua_pushvalue(L, -1);
-    lua_setiuservalue(L, 1, 1);
+    return view;
+}
+
+/* Serves the keys that the list of views lacks, through the class's own __index. */
+static int index_as_usual(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_pushvalue(L, lua_upvalueindex(2));
+    lua_pushvalue(L, 2);
+    lua_call(L, 2, 1);
+    return 1;
+}
+
+/* Gives the matrix at slot 1 a metatable of its own, whose __index is a list of all its views. Lua
+ * then finds A[i] without calling C, which halves the cost of A[i][j]. */
+static void list_views(lua_State *L, size_t rows) {
+    const int top = lua_gettop(L);
+    if (!lua_getmetatable(L, 1)) return;
+    push_table_copy(L, -1);
+    lua_createtable(L, (int)rows, 0);
+    for (size_t row = 0; row < rows; row++) {
+        new_view(L, row);
+        lua_rawseti(L, -2, (lua_Integer)row + 1);
+    }
+    lua_createtable(L, 0, 1);
+    lua_getfield(L, top + 1, "__index");
+    lua_pushvalue(L, 1);
+    lua_pushcclosure(L, index_as_usual, 2);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, 1);
+    lua_settop(L, top);
+}
+
+/* The matrix's user value is its latest view, which a loop along a row asks for again and again.
+ * The list of views is made once it would have paid for itself. */
+int push_row_view(lua_State *L, size_t row, size_t rows) {
+    lua_getiuservalue(L, 1, 1);
+    RowView *view = to_view(L, -1);
+    const size_t requests = view ? view->requests + 1 : 1;
+    if (!view || view->row != row) {
+        view = new_view(L, row);
+        lua_pushvalue(L, -1);
+        lua_setiuservalue(L, 1, 1);
+    }
+    view->requests = requests;
+    if (requests == 2 * rows + FEW_REQUESTS && rows <= MOST_LISTED) list_views(L, rows);
     return 1;
 }

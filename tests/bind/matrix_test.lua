@@ -39,6 +39,23 @@ t.test("a row is a vector wherever one is wanted", function()
     t.equal({ rows(A, -1), columns(A, "b") }, { { { 3, 4 } }, { { 2 }, { 4 } } })
 end)
 
+t.test("a matrix that is indexed often behaves as before", function()
+    local A = matrix(0, 2, 2, { row_names = { "p", "q" } })
+    for _ = 1, 500 do
+        A[2][1] = A.q[1] + 1
+    end
+    local copy = matrix(A)
+    A[2][1] = 1
+    collectgarbage()
+    t.equal(
+        { A + copy, A[3] == nil, getmetatable(A) },
+        { { { 0, 0 }, { 501, 0 } }, true, "matrix" }
+    )
+    t.fails("no row 4", function()
+        return A[4]
+    end)
+end)
+
 t.test("bad indexes and assignments are refused", function()
     local A = matrix(eye(2), { names = { "a", "b" } })
     for code, message in pairs {
