@@ -8,7 +8,8 @@ PACKAGES := lua5.4 readline lapacke openblas libRmath libutf8proc cairo fontconf
 # Other projects' headers are system headers, so that their warnings are not ours.
 INCLUDES := -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES)))
 DEFINES := -D_GNU_SOURCE -DTENFOLD_VERSION='"$(VERSION)"'
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers
 COMPILE := -std=c11 -fopenmp -fvisibility=hidden -fno-math-errno -fno-trapping-math \
 	$(INCLUDES) $(DEFINES) $(WARNINGS)
 LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -lreadstat -lm

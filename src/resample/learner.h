@@ -49,6 +49,7 @@ typedef struct Method {
     const struct Fitter *fitter;
     const void *settings;
     const char *objective; /* printed: "minimises RSS + λ Σ β², on standardised predictors" */
+    size_t most_columns;   /* optional: a limit on the columns that any candidate holds */
 } Method;
 
 typedef enum {
@@ -107,6 +108,8 @@ typedef struct Path {
 } Path;
 
 bool path_allocate(Task *task, Path *path, size_t count);
+/* The same, with a candidate for each value of the grid. */
+bool path_with_values(Task *task, Path *path, Grid grid);
 
 /* Consecutive candidates of a path. */
 typedef struct Range {
@@ -138,6 +141,10 @@ typedef struct Fitter {
     bool (*coefficients)(Task *task, const Path *path, Range candidates, Dense out);
     bool (*predict)(Task *task, const Path *path, Range candidates, const Design *design, Rows rows,
                     Dense out);
+
+    /* For a method that works on frames, not designs: how it predicts new data. */
+    bool (*predict_frame)(Task *task, const Path *path, size_t candidate, const Frame *frame,
+                          Dense out);
 
     /* A linear smoother, f(x) = Σ ℓᵢ(x)·yᵢ over the sample's distinct rows, has the first two. */
 

@@ -17,7 +17,7 @@ typedef struct Loss {
     /* The user's function, which runs on the main thread only. */
     bool (*custom)(Task *task, const void *function, const double *y, const double *predicted,
                    size_t count, double *out);
-    const void *function;
+    const void *function; /* an object (base/task.h) */
 } Loss;
 
 const char *loss_name(LossKind kind);

@@ -15,6 +15,12 @@ bool path_allocate(Task *task, Path *path, size_t count) {
     return !failed(task);
 }
 
+bool path_with_values(Task *task, Path *path, Grid grid) {
+    if (!path_allocate(task, path, grid.count)) return false;
+    memcpy(path->values, grid.values, grid.count * sizeof *grid.values);
+    return true;
+}
+
 const double *path_column(const Path *path, const char *name) {
     for (size_t c = 0; c < MAX_PATH_COLUMNS && path->columns[c].name; c++)
         if (strcmp(path->columns[c].name, name) == 0) return path->columns[c].numbers;
@@ -32,6 +38,11 @@ bool path_coefficients(Task *task, const Path *path, Range candidates, Dense *co
     *coefficients = dense_new(task, rows, count);
     return coefficients->data &&
            fitter_of(path)->coefficients(task, path, candidates, *coefficients);
+}
+
+void apply_inverse_link(Family family, double *values, size_t count) {
+    for (size_t i = 0; family == FAMILY_BINOMIAL && i < count; i++)
+        values[i] = 1 / (1 + exp(-values[i]));
 }
 
 static bool is_used(Dense coefficients, size_t column) {
@@ -80,8 +91,8 @@ bool linear_predict(Task *task, Family family, Dense coefficients, const Design 
                 add_scaled(dense_column(out, k), AT(coefficients, j + 1, k),
                            design->x[j] + rows.first, rows.count);
     }
-    for (size_t k = 0; family == FAMILY_BINOMIAL && k < out.columns; k++)
-        for (size_t i = 0; i < rows.count; i++) AT(out, i, k) = 1 / (1 + exp(-AT(out, i, k)));
+    for (size_t k = 0; k < out.columns; k++)
+        apply_inverse_link(family, dense_column(out, k), rows.count);
     return true;
 }
 

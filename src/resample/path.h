@@ -33,6 +33,9 @@ static inline double residual_df(const Path *path, size_t candidate) {
 /* For a linear model, in the layout of Path.coefficients. It may be a view of them. */
 bool path_coefficients(Task *task, const Path *path, Range candidates, Dense *coefficients);
 
+/* From the linear predictor to the scale of the response, in place. */
+void apply_inverse_link(Family family, double *values, size_t count);
+
 /* out = intercepts + X·slopes, through the inverse link, on a block of rows. */
 bool linear_predict(Task *task, Family family, Dense coefficients, const Design *design, Rows rows,
                     Dense out);

@@ -19,6 +19,15 @@ Sample sample_of(const Problem *problem, const Count *counts) {
     return sample;
 }
 
+bool regroup(Task *task, Sample *sample, Grouping grouping) {
+    Problem *problem = NEW_COPY(task, Problem, sample->problem, 1);
+    if (!problem) return false;
+    if (grouping.groups) problem->groups = grouping.groups;
+    if (grouping.strata) problem->strata = grouping.strata;
+    sample->problem = problem;
+    return true;
+}
+
 bool sample_rows(Task *task, const Sample *sample, Rows *rows, const double **weights) {
     *rows = (Rows){.count = sample->distinct};
     if (sample->distinct < sample->problem->rows) {
@@ -36,6 +45,14 @@ bool sample_rows(Task *task, const Sample *sample, Rows *rows, const double **we
     for (size_t i = 0; i < rows->count; i++) values[i] = sample_weight(sample, row_at(*rows, i));
     *weights = values;
     return true;
+}
+
+const uint32_t *repeated_rows(Task *task, const Sample *sample) {
+    uint32_t *rows = NEW(task, uint32_t, sample->size);
+    if (!rows) return NULL;
+    for (size_t row = 0, i = 0; i < sample->size; row++)
+        for (Count copy = 0; copy < sample->counts[row]; copy++) rows[i++] = (uint32_t)row;
+    return rows;
 }
 
 VECTORISED_EXACT static void fill_weights(double *restrict out, const Count *counts,

@@ -44,6 +44,14 @@ typedef struct Sample {
 
 Sample sample_of(const Problem *problem, const Count *counts);
 
+/* As in Problem. */
+typedef struct Grouping {
+    const double *groups, *strata;
+} Grouping;
+
+/* Points the sample at a copy of its problem, with whichever of the two is not NULL. */
+bool regroup(Task *task, Sample *sample, Grouping grouping);
+
 static inline double sample_weight(const Sample *sample, size_t row) {
     const double *weights = sample->problem->weights;
     return weights ? sample->counts[row] * weights[row] : sample->counts[row];
@@ -51,6 +59,9 @@ static inline double sample_weight(const Sample *sample, size_t row) {
 
 /* The sample's distinct rows. `weights`, if not NULL, gets count·weight for each of them. */
 bool sample_rows(Task *task, const Sample *sample, Rows *rows, const double **weights);
+
+/* Each row as often as the sample holds it, ascending. */
+const uint32_t *repeated_rows(Task *task, const Sample *sample);
 
 /* RowWeights for cross_products(): `context` is an array of samples. */
 void weights_of_samples(const void *context, size_t sample, size_t first, size_t count,
