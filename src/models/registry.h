@@ -1,2 +1,6 @@
 /* The methods: LEARNER(x) stands for x_learner, which models/x.c defines. */
 LEARNER(logistic)
+LEARNER(ols)
+LEARNER(ridge)
+LEARNER(pcr)
+LEARNER(pls)
