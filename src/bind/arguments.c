@@ -107,7 +107,7 @@ static bool accept(Call *call, size_t index, int slot) {
                 was_comparison ? LONE_BOOLEAN_HINT : "");
 }
 
-static bool refuse_option(Call *call, const char *name) {
+bool refuse_option(Call *call, const char *name) {
     const Signature *signature = call->arguments.signature;
     const char *names[MAX_PARAMETERS];
     for (size_t i = 0; i < signature->count; i++) names[i] = signature->parameters[i].name;

@@ -8,3 +8,6 @@ bool check_arguments(Call *call);
 
 /* Pushes the table of arguments that a function written in Lua receives. */
 void push_checked_arguments(Call *call);
+
+/* Fails the task with "unknown option" and the nearest name. */
+bool refuse_option(Call *call, const char *name);

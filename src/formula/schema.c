@@ -87,6 +87,11 @@ bool require_unchanged(Task *task, const Schema *schema, size_t v) {
                 schema->frame->terms->labels[v]);
 }
 
+/* A training sample keeps the full data's levels, so that every held-out row can be predicted. */
+static bool is_training_sample(const Schema *schema) {
+    return schema->frame->variables->tags[TAG_ORIGIN];
+}
+
 bool match_levels(Task *task, const Schema *schema, size_t v, bool unseen_is_missing,
                   Value *value) {
     const Column *given = value->column;
@@ -94,7 +99,11 @@ bool match_levels(Task *task, const Schema *schema, size_t v, bool unseen_is_mis
     if (!levels || same_names(given->levels, levels)) return true;
     size_t unseen, row = 0;
     if (!(value->column = factor_with_levels(task, given, levels, &unseen))) return false;
-    if (!unseen || unseen_is_missing) return true;
+    /* A level that factor(x) never met there has no column, which counts as 0. */
+    for (size_t i = 0; unseen && is_training_sample(schema) && i < given->length; i++)
+        if (!isnan(given->values[i]) && isnan(value->column->values[i]))
+            value->column->values[i] = 0;
+    if (!unseen || unseen_is_missing || is_training_sample(schema)) return true;
     while (isnan(given->values[row]) || !isnan(value->column->values[row])) row++;
     return fail(task,
                 "'%.100s' is '%.60s' in row %zu, a level that the model has not seen (it has %s)",
@@ -143,7 +152,7 @@ static bool learn_variable(Task *task, Schema *schema, size_t v, Learned *learne
     if (!evaluate_variable(task, terms, v, &evaluation, value) ||
         !require_finite(task, schema->frame, v, *value))
         return false;
-    value->column = without_unused_levels(task, value->column);
+    if (!is_training_sample(schema)) value->column = without_unused_levels(task, value->column);
     /* The response keeps its scale in every sample, or the losses could not be added up. */
     const bool from_rows =
         v >= terms->responses && (evaluation.learned_from_rows || evaluation.mixes_rows);

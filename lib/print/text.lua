@@ -1,0 +1,69 @@
+-- Sentences for printed results.
+local core = require "core"
+local sheet = require "print.sheet"
+
+local text = {}
+
+local MOST_LISTED = 8
+
+---"1 row", "2 rows"
+---@param count integer
+---@param noun string
+---@return string
+function text.counted(count, noun)
+    return string.format("%d %s%s", count, noun, count == 1 and "" or "s")
+end
+
+---"a, b, c", cut short if there are many.
+---@param names string[]
+---@param most? integer
+---@return string
+function text.listed(names, most)
+    local shown = {}
+    for i = 1, math.min(#names, most or MOST_LISTED) do
+        shown[i] = sheet.harmless(names[i])
+    end
+    local rest = #names - #shown
+    return table.concat(shown, ", ") .. (rest > 0 and string.format(" and %d more", rest) or "")
+end
+
+---Breaks a sentence to fit the terminal, indenting its later lines.
+---@param sentence string
+---@return string
+function text.wrapped(sentence)
+    local width = math.min(core.terminal_size(), 100)
+    local lines = {}
+    for word in string.gmatch(sentence, "[^%c ]+") do
+        local longer = lines[1] and lines[#lines] .. " " .. word
+        if longer and core.display_width(longer) <= width then
+            lines[#lines] = longer
+        else
+            lines[#lines + 1] = (longer and "  " or "") .. word
+        end
+    end
+    return table.concat(lines, "\n")
+end
+
+---Each sentence on lines of its own.
+---@param sentences string[]
+---@return string
+function text.lines(sentences)
+    local lines = {}
+    for i, sentence in ipairs(sentences) do
+        lines[i] = text.wrapped(sentence)
+    end
+    return table.concat(lines, "\n")
+end
+
+---Joins the blocks that are not empty, with a blank line between them.
+---@param ... string
+---@return string
+function text.blocks(...)
+    local blocks = {}
+    for _, block in ipairs { ... } do
+        if block ~= "" then blocks[#blocks + 1] = block end
+    end
+    return table.concat(blocks, "\n\n")
+end
+
+return text
