@@ -50,6 +50,30 @@ VECTORISED static void project(double *restrict sums, const Table *table, Column
     }
 }
 
+/* Two vectors share each reading of a bundle. An odd one is paired with itself. */
+VECTORISED static void project_pairs(Dense out, const Table *table, ColumnList columns, Dense v) {
+    for (size_t at = 0; at < columns.count; at += BUNDLE) {
+        const Bundle b = bundle_at(table, columns, at, 0);
+        for (size_t one = 0; one < v.columns; one += 2) {
+            const size_t other = min_size(one + 1, v.columns - 1);
+            const double *u = dense_column(v, one), *w = dense_column(v, other);
+            double u0 = 0, u1 = 0, u2 = 0, u3 = 0, w0 = 0, w1 = 0, w2 = 0, w3 = 0;
+#pragma omp simd reduction(+ : u0, u1, u2, u3, w0, w1, w2, w3)
+            for (size_t i = 0; i < v.rows; i++) {
+                const double z0 = b.x[0][i] - b.centre[0], z1 = b.x[1][i] - b.centre[1];
+                const double z2 = b.x[2][i] - b.centre[2], z3 = b.x[3][i] - b.centre[3];
+                u0 += u[i] * z0, u1 += u[i] * z1, u2 += u[i] * z2, u3 += u[i] * z3;
+                w0 += w[i] * z0, w1 += w[i] * z1, w2 += w[i] * z2, w3 += w[i] * z3;
+            }
+            const double found[2][BUNDLE] = {{u0, u1, u2, u3}, {w0, w1, w2, w3}};
+            for (size_t k = 0; k < b.count; k++) {
+                AT(out, at + k, one) = found[0][k];
+                AT(out, at + k, other) = found[1][k];
+            }
+        }
+    }
+}
+
 void add_combination(double *out, const Table *table, ColumnList columns, const double *factors,
                      size_t first, size_t count) {
     combine(out, table, columns, factors, first, count);
@@ -58,4 +82,8 @@ void add_combination(double *out, const Table *table, ColumnList columns, const 
 void add_inner_products(double *sums, const Table *table, ColumnList columns, const double *v,
                         size_t first, size_t count) {
     project(sums, table, columns, v, first, count);
+}
+
+void inner_product_matrix(Dense out, const Table *table, ColumnList columns, Dense v) {
+    project_pairs(out, table, columns, v);
 }

@@ -19,3 +19,6 @@ void add_combination(double *out, const Table *table, ColumnList columns, const 
 /* sums[j] += Σᵢ v[i]·(xᵢⱼ − centreⱼ) */
 void add_inner_products(double *sums, const Table *table, ColumnList columns, const double *v,
                         size_t first, size_t count);
+
+/* out[k, c] = Σᵢ v[i, c]·(xᵢⱼ − centreⱼ), over all rows, where j is the k-th of the columns. */
+void inner_product_matrix(Dense out, const Table *table, ColumnList columns, Dense v);

@@ -202,7 +202,8 @@ bool likelihood_move(Task *task, Likelihood *likelihood, const double *point) {
     return true;
 }
 
-static double objective(const Likelihood *likelihood, const double *point, const Penalty *penalty) {
+static double objective(const Likelihood *likelihood, const double *point,
+                        const NetPenalty *penalty) {
     double sum = likelihood->deviance / 2;
     for (size_t j = 0; penalty && j < likelihood->table.count; j++)
         if (point[j] != 0)
@@ -211,7 +212,7 @@ static double objective(const Likelihood *likelihood, const double *point, const
 }
 
 bool likelihood_step(Task *task, Likelihood *likelihood, double *step, double size,
-                     const Penalty *penalty) {
+                     const NetPenalty *penalty) {
     const size_t count = likelihood->table.count + 1;
     const double before = objective(likelihood, likelihood->point, penalty);
     /* So small a step changes the objective by less than the rounding of ill-conditioned columns.

@@ -3,12 +3,8 @@
 #pragma once
 
 #include "linalg/table_products.h"
+#include "models/net_penalty.h"
 #include "resample/sample.h"
-
-/* Σ l1ⱼ|βⱼ| + l2ⱼβⱼ²/2 over the slopes, to be added to half the deviance. */
-typedef struct Penalty {
-    const double *l1, *l2;
-} Penalty;
 
 /* A point has a slope for each column of the table, and then the log odds at the table's centre. */
 typedef struct Likelihood {
@@ -39,7 +35,7 @@ bool likelihood_move(Task *task, Likelihood *likelihood, const double *point);
 /* Adds `step` to the point, shortened in place until the objective does not rise. `size` is
  * stepᵀ·H·step under the caller's Hessian. `penalty` may be NULL. */
 bool likelihood_step(Task *task, Likelihood *likelihood, double *step, double size,
-                     const Penalty *penalty);
+                     const NetPenalty *penalty);
 
 /* The sample's columns under the variances as weights, so that its moments are the Hessian. */
 typedef struct Reweighted {

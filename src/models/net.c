@@ -1,0 +1,143 @@
+#include "models/net.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Screening needs a solution nearby, so a long way down is walked in steps of these ratios. */
+static const double STRIDE = 0.85, DUAL_STRIDE = 0.5;
+/* With more columns than rows, λ = 0 has many solutions. The limit of the path stands for them, and
+ * is reached when the penalty is this share of the data's pull. */
+static const double NEGLIGIBLE = 1e-11;
+
+static bool begin_from_moments(Task *task, Net *net, const NetColumns *columns) {
+    const size_t count = columns->sample->problem->columns;
+    const Dense cross = columns->moments->cross;
+    if (!gram_quadratic_begin(task, &net->gram, dense_block(cross, 0, 0, count, count),
+                              dense_column(cross, count + net->response)))
+        return false;
+    return net_solver_begin(task, &net->solver, columns, &net->gram.base);
+}
+
+static bool begin_from_rows(Task *task, Net *net, const NetColumns *columns) {
+    const Problem *problem = columns->sample->problem;
+    const Table table = {problem->x, columns->mean, problem->rows, problem->columns};
+    RowQuadratic *rows = &net->rows;
+    if (!row_quadratic_begin(task, rows, &table, columns->sketch)) return false;
+    const size_t y = problem->columns + net->response;
+    weights_of_samples(columns->sample, 0, 0, problem->rows, rows->weights);
+    for (size_t i = 0; i < problem->rows; i++)
+        rows->target[i] = rows->residual[i] =
+            columns->length[y] > 0 ? rows->weights[i] * (problem->x[y][i] - columns->mean[y]) : 0;
+    return net_solver_begin(task, &net->solver, columns, &rows->base);
+}
+
+static double gaussian_rss(const Net *net) {
+    if (net->solver.rows) return row_quadratic_distance(&net->rows, NULL);
+    const double *beta = net->solver.set.beta, *gradient = net->gram.base.gradient;
+    double explained = 0;
+#pragma omp simd reduction(+ : explained)
+    for (size_t j = 0; j < net->gram.base.columns; j++)
+        explained += beta[j] * (net->gram.c[j] + gradient[j]);
+    return explained < net->null_rss ? net->null_rss - explained : 0;
+}
+
+static bool begin_gaussian(Task *task, Net *net, const NetColumns *columns) {
+    const size_t count = columns->sample->problem->columns;
+    if (!(columns->sketch ? begin_from_rows : begin_from_moments)(task, net, columns)) return false;
+    Quadratic *quadratic = net->solver.quadratic;
+    memcpy(quadratic->length, columns->length, count * sizeof(double));
+    quadratic->scale = columns->length[count + net->response];
+    net->null_rss = quadratic->scale * quadratic->scale;
+    if (!net_solver_minimise(task, &net->solver)) return false;
+    net->rss = gaussian_rss(net);
+    return true;
+}
+
+static void read_newton(Net *net) {
+    net->null_rss = net->newton->null_deviance;
+    net->rss = net->newton->deviance;
+    net->separated = net->newton->separated;
+}
+
+bool net_begin(Task *task, Net *net, const NetColumns *columns, size_t response) {
+    *net = (Net){.response = response};
+    if (columns->sample->problem->family == FAMILY_BINOMIAL) {
+        net->newton = net_newton_new(task, &net->solver, columns);
+        if (!net->newton) return false;
+        read_newton(net);
+        if (net->newton->exhausted) return true;
+    } else if (!begin_gaussian(task, net, columns)) {
+        return false;
+    }
+    return net_solver_threshold(task, &net->solver, &net->threshold);
+}
+
+static bool solve_at(Task *task, Net *net, double lambda) {
+    net_solver_set_lambda(&net->solver, lambda);
+    if (net->newton) return net_newton_solve(task, net->newton);
+    for (bool complete = false; !complete;)
+        if (!net_solver_minimise(task, &net->solver) ||
+            !net_solver_verify(task, &net->solver, &complete))
+            return false;
+    net->rss = gaussian_rss(net);
+    return true;
+}
+
+static double negligible_lambda(const Net *net) {
+    const NetColumns *columns = net->solver.columns;
+    const double scale = sqrt(net->null_rss);
+    double least = INFINITY;
+    for (size_t j = 0; j < columns->sample->problem->columns; j++) {
+        if (!is_penalised(columns, j)) continue;
+        const double length = columns->length[j];
+        least = fmin(least, length * scale / columns->unit[j]);
+        if (columns->settings->alpha < 1)
+            least = fmin(least, length * length / columns->square_unit[j]);
+    }
+    return NEGLIGIBLE * least;
+}
+
+static bool walk_to(Task *task, Net *net, double lambda) {
+    const double alpha = net->solver.columns->settings->alpha;
+    if (lambda * alpha < 1e-6 * net->threshold) lambda = fmax(lambda, negligible_lambda(net));
+    for (double next = fmin(net->solver.lambda, net->threshold / alpha); alpha > 0;) {
+        next *= net->solver.dual ? DUAL_STRIDE : STRIDE;
+        if (next <= lambda || isinf(next)) break;
+        if (!solve_at(task, net, next)) return false;
+    }
+    return solve_at(task, net, lambda);
+}
+
+bool net_solve(Task *task, Net *net, double lambda) {
+    if (net->newton && net->newton->exhausted) return true;
+    const bool ok = net->newton && lambda == 0 ? net_newton_unpenalised(task, net->newton)
+                    : net->solver.rows         ? walk_to(task, net, lambda)
+                                               : solve_at(task, net, lambda);
+    if (ok && net->newton) read_newton(net);
+    return ok;
+}
+
+void net_coefficients(const Net *net, double *out) {
+    const NetColumns *columns = net->solver.columns;
+    const size_t count = columns->sample->problem->columns;
+    const double *beta = net->solver.set.beta;
+    double at_means = 0;
+#pragma omp simd reduction(+ : at_means)
+    for (size_t j = 0; j < count; j++) {
+        out[j + 1] = beta[j];
+        at_means += beta[j] * columns->mean[j];
+    }
+    out[0] = (net->newton ? beta[count] : columns->mean[count + net->response]) - at_means;
+}
+
+bool net_df(Task *task, Net *net, double *df) {
+    NetSolver *solver = &net->solver;
+    const Problem *problem = solver->columns->sample->problem;
+    if (net->newton && solver->penalty.ridge > 0 && !net_newton_settle(task, net->newton))
+        return false;
+    if (!net_solver_trace(task, solver, df)) return false;
+    /* A binomial fit's intercept is a column, which is in the set unless it is exactly 0. */
+    const bool counted = net->newton && (solver->dual || solver->set.sign[problem->columns] != 0);
+    if (problem->design->intercept && !counted) *df += 1;
+    return true;
+}

@@ -1,0 +1,106 @@
+#include "models/row_quadratic.h"
+
+#include <math.h>
+#include <string.h>
+
+/* How far short of its bound a gradient's forecast may fall, in steps of the bound. Too narrow a
+ * margin costs another screening, and too wide a one, reading more columns. */
+static const double MARGIN = 1;
+
+static void compute_gradient(RowQuadratic *rows, ColumnList columns) {
+    for (size_t k = 0; k < columns.count; k++) rows->base.gradient[columns.index[k]] = 0;
+    add_inner_products(rows->base.gradient, &rows->table, columns, rows->residual, 0,
+                       rows->table.rows);
+}
+
+static void update(Quadratic *quadratic, ColumnList support, const double *beta) {
+    RowQuadratic *rows = (RowQuadratic *)quadratic;
+    memset(rows->residual, 0, rows->table.rows * sizeof(double));
+    add_combination(rows->residual, &rows->table, support, beta, 0, rows->table.rows);
+    for (size_t i = 0; i < rows->table.rows; i++)
+        rows->residual[i] = rows->target[i] - rows->weights[i] * rows->residual[i];
+    compute_gradient(rows, quadratic->candidates);
+}
+
+static bool products(Task *task, const Quadratic *quadratic, ColumnList left, ColumnList right,
+                     Dense out) {
+    const RowQuadratic *rows = (const RowQuadratic *)quadratic;
+    const Arena mark = task_mark(task);
+    const Dense weighted = dense_new(task, rows->table.rows, right.count);
+    if (!weighted.data) return false;
+    for (size_t k = 0; k < right.count; k++) {
+        const double *x = rows->table.columns[right.index[k]];
+        const double centre = rows->table.centre[right.index[k]];
+#pragma omp simd
+        for (size_t i = 0; i < weighted.rows; i++)
+            AT(weighted, i, k) = rows->weights[i] * (x[i] - centre);
+    }
+    inner_product_matrix(out, &rows->table, left, weighted);
+    task_rewind(task, mark);
+    return true;
+}
+
+bool row_quadratic_begin(Task *task, RowQuadratic *rows, const Table *table, const Sketch *sketch) {
+    const size_t count = table->count;
+    *rows = (RowQuadratic){
+        .base = {.columns = count,
+                 .length = NEW(task, double, count),
+                 .candidates = {NEW(task, size_t, count), 0},
+                 .gradient = NEW_ZEROS(task, double, count),
+                 .update = update,
+                 .products = products},
+        .table = *table,
+        .weights = NEW(task, double, table->rows),
+        .target = NEW(task, double, table->rows),
+        .residual = NEW_ZEROS(task, double, table->rows),
+        .sketch = sketch,
+        .estimates = NEW_ZEROS(task, double, count),
+        .earlier = NEW_ZEROS(task, double, count),
+        .listed = NEW_ZEROS(task, bool, count),
+    };
+    return !failed(task);
+}
+
+bool row_quadratic_screen(Task *task, RowQuadratic *rows) {
+    return sketch_products(task, rows->sketch, rows->residual, rows->estimates, &rows->error);
+}
+
+bool row_quadratic_widen(RowQuadratic *rows, const double *l1) {
+    ColumnList *candidates = &rows->base.candidates;
+    ColumnList added = {candidates->index + candidates->count, 0};
+    for (size_t j = 0; j < rows->sketch->columns; j++) {
+        if (fabs(rows->estimates[j]) + rows->error * rows->sketch->length[j] < l1[j]) continue;
+        if (rows->listed[j] || rows->base.length[j] == 0) continue;
+        rows->listed[j] = true;
+        added.index[added.count++] = j;
+    }
+    candidates->count += added.count;
+    compute_gradient(rows, added);
+    for (size_t k = 0; k < added.count; k++)
+        if (fabs(rows->base.gradient[added.index[k]]) > l1[added.index[k]]) return true;
+    return false;
+}
+
+void row_quadratic_shortlist(RowQuadratic *rows, const double *sign, const double *l1,
+                             double ratio) {
+    ColumnList *candidates = &rows->base.candidates;
+    const double share = fmax(0.5, 1 - MARGIN * (1 / ratio - 1));
+    candidates->count = 0;
+    for (size_t j = 0; j < rows->table.count; j++) {
+        const double now = rows->estimates[j], before = rows->earlier[j];
+        const double forecast = before == 0 ? now : now + ratio * (now - before);
+        rows->earlier[j] = now;
+        rows->listed[j] = sign[j] != 0 || fabs(forecast) >= share * l1[j];
+        if (rows->listed[j]) candidates->index[candidates->count++] = j;
+    }
+    compute_gradient(rows, *candidates);
+}
+
+double row_quadratic_distance(const RowQuadratic *rows, const double *from) {
+    double sum = 0;
+    for (size_t i = 0; i < rows->table.rows; i++) {
+        const double change = rows->residual[i] - (from ? from[i] : 0);
+        if (rows->weights[i] > 0) sum += change * change / rows->weights[i];
+    }
+    return sum;
+}

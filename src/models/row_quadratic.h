@@ -1,0 +1,38 @@
+/* A quadratic held as the rows behind it, for when H would be too large: H = XᵀWX and c =
+ * Xᵀ·target. Only a shortlist of columns is read exactly. A sketch of X proves that the rest may
+ * stay at 0. */
+#pragma once
+
+#include "linalg/sketch.h"
+#include "models/quadratic.h"
+
+typedef struct RowQuadratic {
+    Quadratic base;
+    Table table; /* it may have more columns than the sketch, which are always candidates */
+    double *weights, *target;
+    double *residual; /* target − WXβ, as of the last update */
+
+    const Sketch *sketch;
+    double *estimates, error; /* of the gradient, from the last screening */
+    double *earlier;          /* those at the last shortlisting */
+    bool *listed;
+} RowQuadratic;
+
+/* The caller fills in the weights, the target, the lengths and the scale. */
+bool row_quadratic_begin(Task *task, RowQuadratic *rows, const Table *table, const Sketch *sketch);
+
+/* Estimates the gradient of every column at the last update. */
+bool row_quadratic_screen(Task *task, RowQuadratic *rows);
+
+/* Adds to the candidates each column that, by the last screening, may have |gradient| > l1, and
+ * returns whether one does. */
+bool row_quadratic_widen(RowQuadratic *rows, const double *l1);
+
+/* Starts the list afresh for a penalty `ratio` times the last: with the columns that have a sign,
+ * and those whose gradient is heading for the bound. */
+void row_quadratic_shortlist(RowQuadratic *rows, const double *sign, const double *l1,
+                             double ratio);
+
+/* Σ (residual − from)²/weight: the RSS, or with `from`, the size of the step since that residual.
+ */
+double row_quadratic_distance(const RowQuadratic *rows, const double *from);
