@@ -23,3 +23,23 @@ for _, case in ipairs(expected.cases) do
         t.close(fingerprints(design), case.sums, 1e-9, 1)
     end)
 end
+
+for _, case in ipairs(expected.cases) do
+    t.test("fit of " .. case.formula, function()
+        local fit = ols(case.formula, data)
+        local coefficients = summary(fit).coefficients
+        t.equal(names(coef(fit)), case.names)
+        t.equal(coefficients.term, case.names)
+        t.close(coefficients.estimate, case.estimate, 1e-8, 1e-2)
+        t.close(coefficients.se, case.se, 1e-8)
+        t.close(predict(fit, new), case.predictions, 1e-8, 1)
+        t.close(predict(fit, rows(new, { 4 })), { case.predictions[4] }, 1e-8, 1)
+        t.close(fitted(update(fit, ". ~ .")), fitted(fit), 1e-9, 1)
+    end)
+end
+
+t.test("update edits a formula", function()
+    for _, case in ipairs(expected.updates) do
+        t.equal(tostring(update(formula(case[1]), case[2])), case[3])
+    end
+end)
