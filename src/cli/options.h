@@ -1,0 +1,28 @@
+/* The command line. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/task.h"
+
+enum { EXIT_USAGE = 2 };
+
+typedef enum { ACTION_RUN, ACTION_HELP, ACTION_VERSION, ACTION_TRANSLATE, ACTION_MAN } Action;
+
+typedef struct CommandLine {
+    char **words;
+    int word_count;
+    int script; /* which word names the script; word_count if there is none */
+
+    Action action;
+    const char *operand;     /* of the action */
+    const char **statements; /* those of -e */
+    size_t statement_count;
+    bool interactive, echo, seeded;
+    int32_t seed;
+    size_t threads; /* 0 unless given */
+} CommandLine;
+
+bool parse_command_line(Task *task, int word_count, char **words, CommandLine *command);
+void print_usage(void);
