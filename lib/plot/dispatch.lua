@@ -105,7 +105,9 @@ end
 local function result_plot(frame, view, options)
     local has = input.columns(frame)
     if #frame == 0 then return nil end
-    if has.df and has.rss then return find_view(path_views, view or "tuning")(frame, options) end
+    if (has.df and has.rss or has.cv_se or has.loocv_se) and not has.model then
+        return find_view(path_views, view or "tuning")(frame, options)
+    end
     if view then core.fail(string.format('no plot "%s" of this frame', view)) end
     if has.value and has.bias2 then return results.bias_variance(frame, options) end
     if has.model and has.cv_diff then return results.comparison(has) end
@@ -155,6 +157,11 @@ local OBJECTS = { model = true, assessment = true, frame = true, plot = true }
 function dispatch.plot(arguments)
     local what, with = arguments.what, arguments.with
     if OBJECTS[core.class_name(what)] then
+        -- plot(bootstrap(...)) and plot(bias_variance(...)) pass their second result too.
+        local class = core.class_name(with)
+        if core.class_name(what) == "frame" and (class == "frame" or class == "matrix") then
+            with = nil
+        end
         if (with and type(with) ~= "string") or arguments.y or arguments.data then
             core.fail("this brings its own data; the second argument may name a kind of plot")
         end

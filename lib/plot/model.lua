@@ -13,28 +13,19 @@ local model = {}
 local SMOOTHERS = { knn = true, local_poly = true, smooth_spline = true }
 
 ---@param fit any
----@return string? name
----@return any? values
+---@return any? values on the rows that were fitted
 local function sole_predictor(fit)
-    local name = #fit.variables == 1 and fit.variables[1] or nil
-    local values = name and input.columns(fit.data)[name]
-    if not values or input.kind(values) ~= "number" or core.class_name(fit.y) ~= "vector" then
-        return nil
-    end
-    return name, values
+    if #fit.variables ~= 1 or type(fit.response) ~= "string" then return nil end
+    local values = input.columns(core.model_variables(fit))[fit.variables[1]]
+    return values and input.kind(values) == "number" and values or nil
 end
 
 ---@param fit any
----@param options table
----@return string name of the predictor
----@return any grid a frame of its values
-local function prediction_grid(fit, options)
-    local name, x = sole_predictor(fit)
-    if not name then core.fail("a fitted curve needs one response and one numeric predictor") end
-    x = x[tenfold.which(tenfold.eq(tenfold.is_na(tenfold.fitted(fit)), false))]
-    local grid = xy.sweep(tenfold.min(x), tenfold.max(x), options.log)
-    return name, --[[@as string]]
-        tenfold.frame { [name] = grid }
+---@return string
+local function distinguishing_name(fit)
+    local detail = fit.chosen and path.setting(input.columns(fit.path), fit.tuning, fit.chosen)
+        or fit.formula
+    return detail and string.format("%s, %s", fit.method, detail) or fit.method
 end
 
 ---The fitted curve alone.
@@ -42,30 +33,30 @@ end
 ---@param options table
 ---@return Plot
 function model.line(fit, options)
-    local name, grid = prediction_grid(fit, options)
-    local line = { kind = "lines", x = grid[name], y = tenfold.predict(fit, grid), series = {} }
-    line.name, line.dashed = fit.title, options.dashed
-    return value.new({ line }, { xlab = name, ylab = fit.response })
+    local x = sole_predictor(fit)
+    if not x then core.fail("a fitted curve needs one response and one numeric predictor") end
+    local grid = xy.sweep(tenfold.min(x), tenfold.max(x), options.log)
+    local line = { kind = "lines", x = grid, y = tenfold.predict(fit, grid), series = {} }
+    line.name, line.dashed = distinguishing_name(fit), options.dashed
+    local ylab = fit.event and string.format("probability that %s is %s", fit.response, fit.event)
+    return value.new({ line }, { xlab = fit.variables[1], ylab = ylab or fit.response })
 end
 
 ---@type table<string, fun(fit: any, options: table): Plot>
 local views = {}
 
 function views.fit(fit, options)
-    local name, grid = prediction_grid(fit, options)
-    local line = model.line(fit, options)
-    local marks = { { kind = "points", x = fit.data[name], y = fit.y, color = colour.GREY } }
+    local curve = model.line(fit, options)
+    local line, y = curve.marks[1], fit.y
+    y = y[tenfold.eq(tenfold.is_na(y), false)]
+    local marks = { { kind = "points", x = sole_predictor(fit), y = y, color = colour.GREY } }
     -- Whether a method has intervals is for predict to say.
-    local has_band, band = pcall(tenfold.predict, fit, grid, { interval = "confidence" })
+    local has_band, band = pcall(tenfold.predict, fit, line.x, { interval = "confidence" })
     if has_band then
-        local series = line.marks[1].series
-        table.insert(
-            marks,
-            1,
-            { kind = "band", x = grid[name], y = band.lower, y2 = band.upper, series = series }
-        )
+        marks[2] =
+            { kind = "band", x = line.x, y = band.lower, y2 = band.upper, series = line.series }
     end
-    return value.new(marks) + line
+    return value.new(marks) + curve
 end
 
 ---@param fitted any
@@ -98,7 +89,7 @@ end
 ---@param fit any
 ---@return boolean
 local function has_path(fit)
-    return fit.tuning ~= nil and fit.path ~= nil and #fit.path > 1
+    return fit.tuning ~= nil and #fit.path > 1
 end
 
 ---@param fit any
@@ -115,11 +106,23 @@ end
 function views.tuning(fit, options)
     local view = path_view(fit, options)
     if not view.columns[fit.by] then return path.best_by(view) end
-    return path.column(view, fit.by, view.chosen, view.choice)
+    local plot = path.column(view, fit.by, view.chosen, view.choice)
+    return fit.rule == "1se" and plot + path.one_se_rule(view, fit.by) or plot
 end
 
 function views.path(fit, options)
-    return path.coefficients(path_view(fit, options), fit)
+    local view, coefficients =
+        path_view(fit, options), tenfold.coef_path(fit, { standardized = true })
+    if type(fit.response) == "string" then
+        return path.coefficients(view, coefficients, view.rows)
+    end
+    -- Each candidate has a column for each response.
+    local plots = {}
+    for i, response in ipairs(fit.response) do
+        plots[i] = path.coefficients(view, coefficients, (view.rows - 1) * #fit.response + i)
+        plots[i].defaults.title = response
+    end
+    return arrange.grid(plots)
 end
 
 function views.criteria(fit, options)

@@ -11,7 +11,7 @@ local path = {}
 
 local CRITERIA = { "cv", "loocv", "gcv", "cp", "aic", "bic", "adjr2" }
 local TITLES = {
-    cv = "cross-validated error",
+    cv = "CV error",
     loocv = "leave-one-out error",
     gcv = "GCV",
     cp = "Cp",
@@ -21,7 +21,7 @@ local TITLES = {
     rss = "RSS",
     df = "degrees of freedom",
 }
-local MOST_DOTTED, MOST_ERROR_BARS, MOST_COEFFICIENTS = 50, 120, 200
+local MOST_DOTTED, MOST_ERROR_BARS, MOST_COEFFICIENTS = 40, 120, 200
 
 ---A path, seen along one of its columns.
 ---@class PathView
@@ -105,8 +105,8 @@ local function curve(view, name)
     if se and #rows > MOST_ERROR_BARS then
         marks[1] = { kind = "band", x = x, y = y - se, y2 = y + se, series = series }
     elseif se then
-        marks[1] =
-            { kind = "error_bars", x = x, x2 = x, y = y - se, y2 = y + se, color = colour.PALE }
+        local kind = #rows > MOST_DOTTED and "segments" or "error_bars"
+        marks[1] = { kind = kind, x = x, x2 = x, y = y - se, y2 = y + se, color = colour.PALE }
     end
     if #rows < #columns[name] then
         marks[#marks + 1] =
@@ -146,6 +146,19 @@ function path.column(view, name, row, label)
     })
 end
 
+---The level below which the one-standard-error rule takes the simplest candidate.
+---@param view PathView
+---@param name string
+---@return Plot
+function path.one_se_rule(view, name)
+    local errors, se = view.columns[name], view.columns[name .. "_se"]
+    local best = tenfold.which_min(errors)
+    local level = errors[best] + se[best]
+    return value.new {
+        { kind = "rules", y = level, color = colour.GREY, dashed = true, label = "best + 1 SE" },
+    }
+end
+
 ---@param view PathView
 ---@return string[]
 local function computed_criteria(view)
@@ -183,13 +196,13 @@ function path.criteria(view)
 end
 
 ---The coefficients that are ever non-zero, those that reach furthest first.
----@param coefficients any a matrix with a column for each candidate
----@param rows any
+---@param coefficients any
+---@param candidates any
 ---@return PlotMark[]
-local function coefficient_lines(coefficients, rows)
+local function coefficient_lines(coefficients, candidates)
     local lines, reach = {}, {}
     for i, name in ipairs(tenfold.row_names(coefficients)) do
-        local y = tenfold.row(coefficients, i)[rows]
+        local y = tenfold.row(coefficients, i)[candidates]
         local size = tenfold.max(tenfold.abs(y), { skip_na = true })
         if name ~= "(Intercept)" and size > 0 then
             local line = { kind = "lines", y = y, label = name, series = name }
@@ -203,11 +216,12 @@ local function coefficient_lines(coefficients, rows)
 end
 
 ---@param view PathView
----@param fit any
+---@param coefficients any a matrix with a row for each
+---@param candidates any its columns that go with the view's rows
 ---@return Plot
-function path.coefficients(view, fit)
+function path.coefficients(view, coefficients, candidates)
     local rows, df = view.rows, view.columns.df
-    local lines = coefficient_lines(tenfold.coef_path(fit, { standardized = true }), rows)
+    local lines = coefficient_lines(coefficients, candidates)
     if #lines == 0 then core.fail("every coefficient is zero along the whole path") end
     -- The lines are furthest apart at the end that is least constrained.
     local side = df and df[rows[1]] > df[rows[#rows]] and "left" or "right"

@@ -21,6 +21,7 @@ local ESTIMATES = {
     "boot_optimism",
     "test",
 }
+local SQUARED_ONLY = { cp = true, gcv = true, loocv = true }
 local ROWS_PER_BIN, FEWEST_BINS, MOST_BINS = 20, 3, 10
 
 ---A row for each name, with its estimate and interval.
@@ -70,14 +71,15 @@ function results.assessment.estimates(assessment)
     local rows = { names = {}, estimate = {}, lower = {}, upper = {} }
     for _, name in ipairs(ESTIMATES) do
         local estimate = assessment[name]
-        if estimate then
-            local i, se = #rows.names + 1, rawget(assessment, name .. "_se") or 0 / 0
+        if estimate and (assessment.loss == "squared" or not SQUARED_ONLY[name]) then
+            local i, se = #rows.names + 1, rawget(assessment, name .. "_se") or tenfold.NA
             rows.names[i], rows.estimate[i] = name, estimate
             rows.lower[i], rows.upper[i] = estimate - se, estimate + se
         end
     end
     local has_bars = assessment.cv_se or assessment.test_se
-    local xlab = "mean loss" .. (has_bars and " (with 1 SE)" or "")
+    local xlab = string.format("mean %s loss", assessment.loss)
+        .. (has_bars and " (with 1 SE)" or "")
     return dot_chart(rows, nil, { title = "Estimates of prediction error", xlab = xlab })
 end
 
@@ -125,7 +127,7 @@ function results.comparison(columns)
     local rows = { names = columns.model, estimate = cv, lower = cv - se, upper = cv + se }
     return dot_chart(rows, tenfold.min(cv, { skip_na = true }), {
         title = "Models compared on the same folds",
-        xlab = "cross-validated error (with 1 SE of the difference from the best)",
+        xlab = "CV error (with 1 SE of the difference from the best)",
     })
 end
 

@@ -8,6 +8,7 @@
 #include "bind/figure.h"
 #include "bind/formula.h"
 #include "bind/library.h"
+#include "bind/model.h"
 #include "expr/factors.h"
 #include "plot/contours.h"
 #include "plot/devices.h"
@@ -93,6 +94,14 @@ static int variables(Call *call) {
     return 1 + push_frame(call->L, predictors);
 }
 
+/* A model's variables, on the rows that it was fitted to. */
+static int model_variables(Call *call) {
+    const Model *model = to_object(call->L, 1, &model_class);
+    luaL_argexpected(call->L, model, 1, "model");
+    const Frame *frame = model_frame_columns(call->task, model->recipe.frame);
+    return frame ? push_frame(call->L, frame_snapshot(call->task, frame)) : 0;
+}
+
 static int histogram_bins(Call *call) {
     const Column *x = column_at(call, 1);
     const Column *breaks = lua_isnoneornil(call->L, 2) ? NULL : column_at(call, 2);
@@ -166,7 +175,7 @@ void open_plots(lua_State *L) {
     static const Function functions[] = {
         {"plot",
          "what: formula|string|model|assessment|plot|frame|function|vector?, "
-         "with: frame|string|function|vector?, *, data: frame?, x: string|vector?, "
+         "with: frame|matrix|string|function|vector?, *, data: frame?, x: string|vector?, "
          "y: vector?, " OPTIONS,
          .module = "plot.dispatch"},
         {"scatter", "x: formula|string|vector, y: frame|vector?, *, data: frame?, " OPTIONS,
@@ -190,19 +199,14 @@ void open_plots(lua_State *L) {
          .module = "plot.arrange"},
         {"save_plot", "p: plot, path: string, *, " PAGE_OPTIONS, .module = "plot.arrange"},
         {0}};
-    static const Function core[] = {{"figure_cells", .body = figure_cells},
-                                    {"figure_svg", .body = figure_svg},
-                                    {"save_figure", .body = save_figure},
-                                    {"plot_coordinate", .body = coordinate},
-                                    {"plot_variables", .body = variables},
-                                    {"histogram_bins", .body = histogram_bins},
-                                    {"level_counts", .body = count_levels},
-                                    {"box_statistics", .body = boxes},
-                                    {"roc_curve", .body = roc},
-                                    {"calibration_curve", .body = calibration},
-                                    {"contour_levels", .body = contour_levels},
-                                    {"contour_points", .body = contour_points},
-                                    {0}};
+    static const Function core[] = {
+        {"figure_cells", .body = figure_cells},     {"figure_svg", .body = figure_svg},
+        {"save_figure", .body = save_figure},       {"plot_coordinate", .body = coordinate},
+        {"plot_variables", .body = variables},      {"model_variables", .body = model_variables},
+        {"histogram_bins", .body = histogram_bins}, {"level_counts", .body = count_levels},
+        {"box_statistics", .body = boxes},          {"roc_curve", .body = roc},
+        {"calibration_curve", .body = calibration}, {"contour_levels", .body = contour_levels},
+        {"contour_points", .body = contour_points}, {0}};
     define_functions(L, functions);
     define_core_functions(L, core);
 }

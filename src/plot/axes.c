@@ -130,22 +130,29 @@ static void draw_y_axis(Canvas *canvas, const Ruler *ruler, Box area, Point corn
     }
 }
 
+/* Centres the name on `at`, or as near as it can while staying in the box. */
+static void draw_name(Canvas *canvas, const char *name, Point at, bool turned, Box box) {
+    if (!name) return;
+    const double room = turned ? box.bottom - box.top : box.right - box.left;
+    Font font = font_to_fit(canvas, name, axis_font, room);
+    const double half = fmin(text_extent(canvas, name, font), room) / 2;
+    font.angle = turned ? 90 : 0;
+    if (turned)
+        at.y = clamp(at.y, box.top + half, box.bottom - half);
+    else
+        at.x = clamp(at.x, box.left + half, box.right - half);
+    draw_text(canvas, at, name, font, room);
+}
+
 /* The y axis's name is turned beside it in a picture, and stands above it in the terminal. */
 static void draw_axis_names(Canvas *canvas, const Panel *panel, Box area, Box box) {
-    const double line = canvas->metrics.line, middle = (area.left + area.right) / 2;
-    if (panel->x.label)
-        draw_text(canvas, (Point){middle, box.bottom - line / 2}, panel->x.label, axis_font,
-                  2 * fmin(middle - box.left, box.right - middle));
-    if (!panel->y.label) return;
-    if (canvas->metrics.cells) {
-        draw_text(canvas, (Point){box.left, box.top + line / 2}, panel->y.label,
-                  aligned(axis_font, ALIGN_START), box.right - box.left);
-        return;
-    }
-    Font turned = axis_font;
-    turned.angle = 90;
-    draw_text(canvas, (Point){box.left + line / 2, (area.top + area.bottom) / 2}, panel->y.label,
-              turned, area.bottom - area.top + 2 * line);
+    const double inset = canvas->metrics.line / 2;
+    const Point centre = box_centre(area);
+    draw_name(canvas, panel->x.label, (Point){centre.x, box.bottom - inset}, false, box);
+    if (canvas->metrics.cells)
+        draw_name(canvas, panel->y.label, (Point){box.left, box.top + inset}, false, box);
+    else
+        draw_name(canvas, panel->y.label, (Point){box.left + inset, centre.y}, true, box);
 }
 
 /* What remains of the box once the axes' names have their room. */

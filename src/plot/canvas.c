@@ -61,6 +61,12 @@ void draw_text(Canvas *canvas, Point at, const char *text, Font font, double roo
     if (shown.count) canvas->device->text(canvas, at, shown.text, font);
 }
 
+Font font_to_fit(Canvas *canvas, const char *text, Font font, double room) {
+    const double smallest = font.size * 0.8;
+    while (font.size > smallest && text_extent(canvas, text, font) > room) font.size -= 0.5;
+    return font;
+}
+
 void draw_segment(Canvas *canvas, Point from, Point to, Pen pen) {
     canvas->device->line(canvas, (const Point[]){from, to}, 2, pen);
 }

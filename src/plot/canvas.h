@@ -80,6 +80,8 @@ static inline Font aligned(Font font, Align align) {
  * to fit `room`. */
 double text_extent(Canvas *canvas, const char *text, Font font);
 void draw_text(Canvas *canvas, Point at, const char *text, Font font, double room);
+/* The font, made somewhat smaller if the text would not fit. */
+Font font_to_fit(Canvas *canvas, const char *text, Font font, double room);
 
 void draw_segment(Canvas *canvas, Point from, Point to, Pen pen);
 void fill_box(Canvas *canvas, Box box, Pen pen);

@@ -14,6 +14,10 @@ static double leader_length(const Metrics *metrics) {
     return metrics->cells ? 2 : 3 * metrics->gap.x;
 }
 
+static double axis_clearance(const Metrics *metrics, LabelPlace side) {
+    return side == LABEL_AT_LEFT ? metrics->gap.x : 0;
+}
+
 static double label_height(const Metrics *metrics) {
     return metrics->cells ? 1 : small_font.size + 1;
 }
@@ -30,7 +34,8 @@ double end_label_room(Canvas *canvas, const Scene *scene, LabelPlace side, doubl
         widest = fmax(widest, text_extent(canvas, scene->traces[i].mark->label, small_font));
         count++;
     }
-    return widest ? fmin(widest + leader_length(&canvas->metrics), floor(most)) : 0;
+    const double margins = leader_length(&canvas->metrics) + axis_clearance(&canvas->metrics, side);
+    return widest ? fmin(widest + margins, floor(most)) : 0;
 }
 
 /* The visible point that is furthest to that side. */
@@ -86,7 +91,7 @@ static void draw_end_label(Canvas *canvas, Box area, const EndLabel *label, Labe
     Font font = aligned(small_font, side == LABEL_AT_LEFT ? ALIGN_END : ALIGN_START);
     font.colour = label->mark->colour;
     draw_text(canvas, (Point){edge + outwards * leader, label->y}, label->mark->label, font,
-              room - leader);
+              room - leader - axis_clearance(metrics, side));
 }
 
 void draw_end_labels(Canvas *canvas, const Scene *scene, LabelPlace side, double room) {

@@ -8,15 +8,13 @@
 
 enum { MOST_LEGEND_LINES = 3 };
 
-#define SMALLEST_TITLE 9.0
-
 /* Each of these draws at the top of the box, and takes what it used off the box. */
 
 static void draw_title(Canvas *canvas, const char *title, Font font, Box *box) {
     if (!title) return;
     const Metrics *metrics = &canvas->metrics;
     const double room = box->right - box->left;
-    while (font.size > SMALLEST_TITLE && text_extent(canvas, title, font) > room) font.size -= 0.5;
+    font = font_to_fit(canvas, title, font, room);
     draw_text(canvas, (Point){box->left, box->top + metrics->line / 2}, title, font, room);
     box->top += metrics->line + metrics->gap.y;
 }
@@ -65,7 +63,7 @@ static bool draw_panel(Canvas *canvas, const Panel *panel, Box box) {
     if (!scene_of_panel(canvas->task, panel, &scene)) return false;
     draw_title(canvas, panel->title, title_font, &box);
     draw_legend(canvas, &scene, &box);
-    const double most = (box.right - box.left) / 4;
+    const double most = (box.right - box.left) * 0.3;
     const double left = end_label_room(canvas, &scene, LABEL_AT_LEFT, most);
     const double right = end_label_room(canvas, &scene, LABEL_AT_RIGHT, most);
     if (!draw_axes(canvas, panel, &scene, box, left, right))

@@ -72,7 +72,7 @@ static void decade_ticks(double low, double high, int attempt, const char *minus
     static const double patterns[][4] = {{1, 2, 5}, {1, 3}, {1}};
     const double *digits = patterns[min_size((size_t)attempt, 2)];
     const int stride = attempt < 2 ? 1 : (int)round_step(attempt - 2);
-    const bool plain = low > -5 && high < 6;
+    const bool plain = low > -5 && high < 7;
     ticks->count = 0;
     for (int decade = stride * (int)floor(low / stride); decade <= high; decade += stride)
         for (const double *digit = digits; *digit; digit++) {
