@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/room.h"
 #include "expr/factors.h"
 #include "expr/lexer.h"
 #include "expr/syntax.h"
@@ -15,14 +16,10 @@ typedef struct Writer {
 } Writer;
 
 static void write_bytes(Writer *writer, const char *bytes, size_t count) {
-    if (writer->length + count >= writer->capacity) {
-        const size_t capacity = 2 * (writer->length + count) + 16;
-        char *larger = NEW(writer->task, char, capacity);
-        if (!larger) return;
-        if (writer->length) memcpy(larger, writer->text, writer->length);
-        writer->text = larger;
-        writer->capacity = capacity;
-    }
+    char *text =
+        make_room(writer->task, writer->text, writer->length, count + 1, &writer->capacity, 1);
+    if (!text) return;
+    writer->text = text;
     *(char *)mempcpy(writer->text + writer->length, bytes, count) = '\0';
     writer->length += count;
 }

@@ -2,6 +2,7 @@
  * inside them. After a failure the tokens end, so that every loop stops. */
 #include <string.h>
 
+#include "base/room.h"
 #include "expr/lexer.h"
 #include "expr/syntax.h"
 
@@ -102,13 +103,10 @@ static void expect(Parser *parser, const char *symbol, const char *description) 
 }
 
 static void add_branch(Task *task, Branches *branches, const Node *node, const char *label) {
-    if (branches->count == branches->capacity) {
-        Branch *larger = NEW(task, Branch, 2 * branches->count + 2);
-        if (!larger) return;
-        for (size_t i = 0; i < branches->count; i++) larger[i] = branches->items[i];
-        branches->items = larger;
-        branches->capacity = 2 * branches->count + 2;
-    }
+    Branch *items =
+        make_room(task, branches->items, branches->count, 1, &branches->capacity, sizeof *items);
+    if (!items) return;
+    branches->items = items;
     branches->items[branches->count++] = (Branch){node, label};
 }
 

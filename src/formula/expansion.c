@@ -1,8 +1,8 @@
 #include "formula/expansion.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "base/room.h"
 #include "frame/levels.h"
 
 /* A few tenths of a second. Making a term costs a step for each of its variables. */
@@ -29,13 +29,9 @@ typedef struct Expander {
 static List expand(Expander *expander, const Node *node);
 
 static void append(Task *task, List *list, size_t item) {
-    if (list->count == list->capacity) {
-        uint32_t *larger = NEW(task, uint32_t, 2 * list->count + 4);
-        if (!larger) return;
-        if (list->count) memcpy(larger, list->items, list->count * sizeof *larger);
-        list->items = larger;
-        list->capacity = 2 * list->count + 4;
-    }
+    uint32_t *items = make_room(task, list->items, list->count, 1, &list->capacity, sizeof *items);
+    if (!items) return;
+    list->items = items;
     list->items[list->count++] = (uint32_t)item;
 }
 
@@ -133,10 +129,6 @@ static List expand_removed(Expander *expander, const Node *node) {
 
 static void apply_operator(Expander *expander, List *left, Branch branch) {
     const char symbol = *branch.label;
-    if (symbol == '-') {
-        filter(expander, left, expand_removed(expander, branch.node));
-        return;
-    }
     const List right = expand(expander, branch.node);
     if (symbol == '+') {
         append_all(expander, left, right);
@@ -148,6 +140,22 @@ static void apply_operator(Expander *expander, List *left, Branch branch) {
     if (symbol == '*') append_all(expander, left, right);
     append_all(expander, left, products);
     filter(expander, left, (List){0});
+}
+
+/* A run of removals is made in one pass, so that `. - a - b - ...` takes linear time. */
+static List expand_chain(Expander *expander, const Node *node) {
+    List list = expand(expander, node->branches[0].node), removed = {0};
+    for (size_t i = 1; i < node->count && !failed(expander->task); i++) {
+        if (*node->branches[i].label == '-') {
+            append_all(expander, &removed, expand_removed(expander, node->branches[i].node));
+            continue;
+        }
+        if (removed.count) filter(expander, &list, removed);
+        removed.count = 0;
+        apply_operator(expander, &list, node->branches[i]);
+    }
+    filter(expander, &list, removed);
+    return list;
 }
 
 static List expand_power(Expander *expander, const Node *node) {
@@ -179,25 +187,19 @@ static List main_effects(Expander *expander, const uint32_t *variables, size_t c
 
 static List expand_node(Expander *expander, const Node *node) {
     const Numbering numbering = expander->numbering;
-    List list = {0};
     switch (node->kind) {
     case NODE_NUMBER:
         if (node->number != 0 && node->number != 1)
             fail(expander->task, "%g is not a term (arithmetic goes inside I(...))", node->number);
         expander->intercept = (node->number == 1) != expander->removing;
-        return list;
+        return (List){0};
     case NODE_GROUP:
         return expand(expander, node->branches[0].node);
     case NODE_UNARY:
         expand_removed(expander, node->branches[0].node);
-        return list;
+        return (List){0};
     case NODE_CHAIN:
-        if (*node->branches[1].label == '^') return expand_power(expander, node);
-        list = expand(expander, node->branches[0].node);
-        for (size_t i = 1; i < node->count && !failed(expander->task); i++)
-            apply_operator(expander, &list, node->branches[i]);
-        filter(expander, &list, (List){0});
-        return list;
+        return (*node->branches[1].label == '^' ? expand_power : expand_chain)(expander, node);
     case NODE_DOT: {
         size_t count = 0;
         const uint32_t *variables = numbering.dot(expander->task, &count, numbering.context);

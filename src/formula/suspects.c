@@ -6,7 +6,7 @@
 
 #include "expr/summaries.h"
 
-enum { FEWEST_ROWS = 5, MANY_LEVELS = 50 };
+enum { FEWEST_ROWS = 5 };
 
 bool refuse_doubt(Task *task, const Expression *input) {
     const Names *doubt = input->value.column->doubt;
@@ -17,11 +17,14 @@ bool refuse_doubt(Task *task, const Expression *input) {
                 input->name, doubt->items[0], node_excerpt(task, input->syntax));
 }
 
-/* Nearly all values are distinct; or there are many, and most rows have their own. */
+static bool nearly_all(size_t distinct, size_t rows) {
+    return rows >= FEWEST_ROWS && 10 * distinct >= 9 * rows;
+}
+
 static bool refuse_identifiers(Task *task, const Expression *input) {
     const Column *column = input->value.column;
     const size_t rows = column->length - count_missing(column->values, column->length);
-    if (2 * column->levels->count <= rows) return true;
+    if (!nearly_all(column->levels->count, rows)) return true;
     bool *seen = NEW_ZEROS(task, bool, column->levels->count);
     if (!seen) return false;
     size_t distinct = 0;
@@ -30,10 +33,7 @@ static bool refuse_identifiers(Task *task, const Expression *input) {
         distinct += !seen[(size_t)column->values[i]];
         seen[(size_t)column->values[i]] = true;
     }
-    const bool identifies = distinct >= MANY_LEVELS
-                                ? 2 * distinct > rows
-                                : rows >= FEWEST_ROWS && 10 * distinct >= 9 * rows;
-    if (!identifies) return true;
+    if (!nearly_all(distinct, rows)) return true;
     const char *name = node_excerpt(task, input->syntax);
     return fail(task,
                 "'%s' looks like an identifier (%zu different values in %zu rows); "

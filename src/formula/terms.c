@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/room.h"
 #include "formula/formula.h"
 #include "formula/suspects.h"
 
@@ -16,13 +17,6 @@ typedef struct Builder {
     size_t dot_count;
 } Builder;
 
-/* Makes room for item `count` of a growing array. */
-static void *with_room(Task *task, void *items, size_t count, size_t *capacity, size_t size) {
-    if (count < *capacity) return items;
-    void *larger = allocate(task, *capacity = 2 * count + 8, size);
-    return larger && count ? memcpy(larger, items, count * size) : larger;
-}
-
 static size_t add_variable(Task *task, Builder *builder, const Expression *expression) {
     Terms *terms = builder->terms;
     const char *label = expression ? node_text(task, expression->syntax) : NULL;
@@ -30,7 +24,7 @@ static size_t add_variable(Task *task, Builder *builder, const Expression *expre
         label ? dictionary_add(task, &builder->labels, label, strlen(label)) : NOT_FOUND;
     if (v != terms->variable_count) return v;
     terms->variables =
-        with_room(task, terms->variables, v, &builder->variable_capacity, sizeof(Variable));
+        make_room(task, terms->variables, v, 1, &builder->variable_capacity, sizeof(Variable));
     if (!terms->variables) return NOT_FOUND;
     terms->variables[terms->variable_count++] =
         (Variable){.expression = expression, .lessons = builder->resolver.lessons};
@@ -89,7 +83,7 @@ static bool add_input(Task *task, Builder *builder, Expression *input) {
         return same_values(builder->columns[input->slot], input->value.column) ||
                fail(task, "two different variables are both called '%s'", input->name);
     builder->columns =
-        with_room(task, builder->columns, fresh, &builder->column_capacity, sizeof(Column *));
+        make_room(task, builder->columns, fresh, 1, &builder->column_capacity, sizeof(Column *));
     if (builder->columns) builder->columns[fresh] = (Column *)input->value.column;
     return builder->columns;
 }
@@ -124,7 +118,10 @@ static bool collect_inputs(Task *task, Builder *builder) {
             return fail(task, "'%.80s' is a constant, and not a variable with a value per row",
                         terms->labels[v]);
         if (!add_inputs(task, builder, expression, false)) return false;
-        if (!variable->is_written && !check_unwritten(task, expression)) return false;
+        /* A resample's columns were judged with the whole data. */
+        if (!variable->is_written && !builder->resolver.data->tags[TAG_ORIGIN] &&
+            !check_unwritten(task, expression))
+            return false;
         if (v < terms->responses) terms->response_inputs = builder->inputs.count;
         terms->is_unnamed |= variable->is_predictor && is_unnamed_matrix(expression);
     }

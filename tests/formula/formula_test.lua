@@ -252,6 +252,7 @@ t.test("long formulas work, and limits are stated", function()
     end
     local wide, total = frame(vectors), table.concat(terms, " + ")
     t.equal(ncol(model_matrix("y ~ " .. total, wide)), 3001)
+    t.equal(ncol(model_matrix("y ~ . - " .. table.concat(terms, " - ", 2), wide)), 2)
     t.equal(values("I(" .. total .. ")", wide), { 3000 * 3001 / 2, 0 })
     t.equal(column_names "y ~ (x + z)^1000000000", "(Intercept) | x | z | x:z")
     refuses("the limit is 100000 interactions", "y ~ .^10", wide)

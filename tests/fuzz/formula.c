@@ -1,8 +1,5 @@
-/* A libFuzzer harness for formulas: parsing, printing, editing, expansion and designs.
- *
- *     clang -fsanitize=fuzzer,address,undefined -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION ...
- *
- * Link it with the C files of src/base, linalg, frame, expr and formula. */
+/* A libFuzzer harness for formulas: parsing, printing, editing, expansion and designs. Its
+ * dictionary is formula.dict. */
 #include "formula/formula.h"
 
 #include <stdlib.h>
