@@ -42,8 +42,8 @@ local function box_marks(pair, group)
     local boxes, outliers = core.box_statistics(rows.y, rows.x)
     local x = boxes.group
     local marks = {
-        { kind = "error_bars", x = x, x2 = x, y = boxes.low, y2 = boxes.lower },
-        { kind = "error_bars", x = x, x2 = x, y = boxes.upper, y2 = boxes.high },
+        { kind = "segments", x = x, x2 = x, y = boxes.low, y2 = boxes.lower },
+        { kind = "segments", x = x, x2 = x, y = boxes.upper, y2 = boxes.high },
         { kind = "boxes", x = x, y = boxes.median, y2 = boxes.median, breadth = BOX_BREADTH },
         { kind = "points", x = outliers.group, y = outliers.value },
         { kind = "boxes", x = x, y = boxes.lower, y2 = boxes.upper, breadth = BOX_BREADTH },

@@ -105,8 +105,8 @@ local function curve(view, name)
     if se and #rows > MOST_ERROR_BARS then
         marks[1] = { kind = "band", x = x, y = y - se, y2 = y + se, series = series }
     elseif se then
-        local kind = #rows > MOST_DOTTED and "segments" or "error_bars"
-        marks[1] = { kind = kind, x = x, x2 = x, y = y - se, y2 = y + se, color = colour.PALE }
+        marks[1] =
+            { kind = "error_bars", x = x, x2 = x, y = y - se, y2 = y + se, color = colour.PALE }
     end
     if #rows < #columns[name] then
         marks[#marks + 1] =

@@ -103,8 +103,12 @@ end
 ---@return number slope
 local function straight_line(fit)
     local coefficients = tenfold.coef(fit)
-    local has_intercept = tenfold.names(coefficients)[1] == "(Intercept)"
-    if #coefficients > (has_intercept and 2 or 1) or fit.family ~= "gaussian" then
+    local names = fit.family == "gaussian" and tenfold.names(coefficients) or {}
+    local has_intercept = names[1] == "(Intercept)"
+    local slope = names[has_intercept and 2 or 1]
+    -- A term such as log(x) is a straight line against itself; a factor's level is not.
+    local is_plain = not slope or slope == fit.variables[1] or string.find(slope, "[%)`]$")
+    if #names == 0 or #names > (has_intercept and 2 or 1) or not is_plain then
         core.fail("the model is not a straight line; lines(fit) draws a curve in one predictor")
     end
     if not has_intercept then return 0, coefficients[1] end

@@ -4,7 +4,7 @@
 #include "plot/density.h"
 #include "plot/polyline.h"
 
-enum { RULE_PIECES = 200, POLL_INTERVAL = 4096 };
+enum { RULE_PIECES = 200, CELLS_PER_BAR = 3, POLL_INTERVAL = 4096 };
 
 #define CAP 2.0 /* half the width of an error bar's cap */
 
@@ -111,17 +111,28 @@ static void draw_box(Canvas *canvas, const Scene *scene, const Trace *trace, siz
         draw_outlined_box(canvas, box, pen);
 }
 
+static void draw_within(Canvas *canvas, Box area, Point from, Point to, Pen pen) {
+    if (clip_segment(area, &from, &to)) draw_segment(canvas, from, to, pen);
+}
+
 static void draw_link(Canvas *canvas, const Scene *scene, const Trace *trace, size_t i, Pen pen) {
+    draw_within(canvas, scene->area, scene_place(scene, trace->x[i], trace->y[i]),
+                scene_place(scene, trace->x2[i], trace->y2[i]), pen);
+}
+
+/* Crowded bars lose their caps; in the terminal, where they would merge, only some are drawn. */
+static void draw_error_bar(Canvas *canvas, const Scene *scene, const Trace *trace, size_t i,
+                           Pen pen) {
+    const bool upright = trace->x[i] == trace->x2[i] && trace->y[i] != trace->y2[i];
+    const double room = (scene->area.right - scene->area.left) / (double)trace->count;
+    if (canvas->metrics.cells && upright && i % (size_t)ceil(CELLS_PER_BAR / room) != 0) return;
+    draw_link(canvas, scene, trace, i, pen);
     const Point ends[] = {scene_place(scene, trace->x[i], trace->y[i]),
                           scene_place(scene, trace->x2[i], trace->y2[i])};
-    Point from = ends[0], to = ends[1];
-    if (!clip_segment(scene->area, &from, &to)) return;
-    pen.ruled = from.x == to.x || from.y == to.y;
-    draw_segment(canvas, from, to, pen);
-    if (trace->mark->kind != MARK_ERROR_BARS || canvas->metrics.cells) return;
-    const Point cap = from.x == to.x ? (Point){CAP, 0} : (Point){0, CAP};
+    if (canvas->metrics.cells || (upright && room < 3 * CAP)) return;
+    const Point cap = upright ? (Point){CAP, 0} : (Point){0, CAP};
     for (size_t end = 0; end < 2; end++)
-        if (box_holds(scene->area, ends[end]))
+        if (box_holds(scene->area, ends[end]) && point_is_finite(ends[!end]))
             draw_segment(canvas, (Point){ends[end].x - cap.x, ends[end].y - cap.y},
                          (Point){ends[end].x + cap.x, ends[end].y + cap.y}, pen);
 }
@@ -151,7 +162,7 @@ static void draw_rule(Canvas *canvas, const Scene *scene, const Trace *trace, si
         from.x = to.x = scale_place(&scene->x, trace->x[i]);
     else
         from.y = to.y = scale_place(&scene->y, trace->y[i]);
-    if (clip_segment(scene->area, &from, &to)) draw_segment(canvas, from, to, pen);
+    draw_within(canvas, scene->area, from, to, pen);
 }
 
 /* Fills between two edges that have no missing values. */
@@ -196,7 +207,7 @@ static const struct {
     [MARK_RULES] = {.row = draw_rule},
     [MARK_BOXES] = {.row = draw_box},
     [MARK_SEGMENTS] = {.row = draw_link},
-    [MARK_ERROR_BARS] = {.row = draw_link},
+    [MARK_ERROR_BARS] = {.row = draw_error_bar},
     [MARK_POINTS] = {.whole = draw_points},
     [MARK_LINES] = {.whole = draw_lines},
     [MARK_TEXT] = {0},

@@ -29,7 +29,7 @@ end)
 
 t.test("boxplot has R's hinges, whiskers and outliers", function()
     local plot = boxplot(births.bwt, births.race)
-    local below, above = table.unpack(picture.marks(plot, "error_bars"))
+    local below, above = table.unpack(picture.marks(plot, "segments"))
     local median, outliers = picture.marks(plot, "boxes")[1], picture.marks(plot, "points")[1]
     for i = 1, 3 do
         local want = expected.boxes[median.x[i]]
