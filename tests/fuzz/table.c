@@ -63,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const ReadOptions options = options_from(&task, *data);
     const Frame *frame = read_table_from(&task, (const char *)data + 1, size - 1, &options);
     require(!frame == failed(&task), "there is a frame or a message");
-    require(!strstr(task.message, "file changed"), "the passes agree");
+    require(frame || !strstr(task.message, "file changed"), "the passes agree");
     if (frame) {
         const char *path = text_format(&task, P_tmpdir "/tenfold-fuzz-%ld.csv", (long)getpid());
         require(write_csv(&task, frame, path), task.message);
