@@ -11,6 +11,10 @@ typedef struct Span {
     size_t length;
 } Span;
 
+/* A string literal, which may hold zero bytes, as an initialiser. */
+#define LITERAL(text)                                                                              \
+    { text, sizeof(text) - 1 }
+
 static inline Span span_of(const char *text) {
     return (Span){text, strlen(text)};
 }
@@ -44,6 +48,11 @@ static inline bool is_line_end(char c) {
 /* The start of the next line, given the end of this one. */
 static inline const char *after_line_end(const char *at) {
     return at + 1 + (at[0] == '\r' && at[1] == '\n');
+}
+
+static inline const char *next_line(const char *at) {
+    while (!is_line_end(*at)) at++;
+    return after_line_end(at);
 }
 
 /* Of any kind. Looks at text[length] too, so as not to count half of "\r\n". */

@@ -6,7 +6,7 @@
 #include "base/decimal.h"
 #include "frame/spelling.h"
 
-enum { MANY_LEVELS = 20, FEWEST_IDENTIFIERS = 10, LONGEST_UNIT = 8, SHOWN_BYTES = 40 };
+enum { MANY_LEVELS = 20, MANY_MEASURES = 10, LONGEST_UNIT = 8, SHOWN_BYTES = 40 };
 
 typedef enum {
     LEVEL_MISSING,
@@ -118,8 +118,7 @@ static const char *spelling_doubt(const Review *review) {
                            place_of(review, review->kinds[LEVEL_DATE].first));
     const Tally *amounts = &review->kinds[LEVEL_AMOUNT], *measures = &review->kinds[LEVEL_MEASURE];
     const bool has_amounts = prevails(review, LEVEL_AMOUNT);
-    if (!has_amounts &&
-        !(prevails(review, LEVEL_MEASURE) && measures->levels >= FEWEST_IDENTIFIERS))
+    if (!has_amounts && !(prevails(review, LEVEL_MEASURE) && measures->levels >= MANY_MEASURES))
         return NULL;
     const char *place = place_of(review, (has_amounts ? amounts : measures)->first);
     if (review->origin->misfit)
@@ -127,15 +126,6 @@ static const char *spelling_doubt(const Review *review) {
                 "column '%.60s' was read as text, because its numbers have symbols or units (%s)",
                 review->origin->name, place);
     return text_format(review->task, "its numbers have symbols or units (%s)", place);
-}
-
-static const char *identifier_doubt(const Review *review) {
-    const size_t levels = review->factor->levels->count, rows = review->rows;
-    if (!(levels >= rows && rows >= FEWEST_IDENTIFIERS) &&
-        !(levels > MANY_LEVELS && 2 * levels > rows))
-        return NULL;
-    return text_format(review->task, "it has %zu different values in %zu rows, as identifiers do",
-                       levels, review->factor->length);
 }
 
 static bool differ_in_case_only(const char *a, const char *b) {
@@ -176,7 +166,6 @@ bool review_text(Task *task, Column *factor, const TextOrigin *origin) {
     Review review = {task, factor, .origin = origin};
     if (!count_kinds(&review)) return false;
     const char *doubt = origin->asked_for ? NULL : spelling_doubt(&review);
-    if (!doubt) doubt = identifier_doubt(&review);
     if (doubt)
         factor->doubt = retain(names_new(task, &doubt, 1));
     else

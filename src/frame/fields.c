@@ -9,7 +9,7 @@
 bool can_stand_bare(Span text) {
     for (size_t i = 0; i < text.length; i++) {
         const unsigned char c = (unsigned char)text.text[i];
-        if (c < 0x80 && !isalnum(c) && !(c && strchr("_.-+/:()%&*<>", c))) return false;
+        if (c < 0x80 && !isalnum(c) && !(c && strchr("_.-+/:()*<>", c))) return false;
     }
     return text.length && !spells_more_than_text(text);
 }

@@ -3,10 +3,11 @@
 #include "base/decimal.h"
 #include "frame/faults.h"
 #include "frame/fields.h"
+#include "frame/footer.h"
 #include "frame/preview.h"
 #include "frame/spelling.h"
 
-enum { FIRST_YEAR = 1800, LAST_YEAR = 2200, LONGEST_FOOTER = 2048, TYPING_RECORDS = 20 };
+enum { FIRST_YEAR = 1800, LAST_YEAR = 2200, TYPING_RECORDS = 20, CONVINCING_ROWS = 5 };
 
 /* The search moves `next` down the preview, past titles, the header and units, to the first row. */
 typedef struct Search {
@@ -90,10 +91,6 @@ static bool lacks_first_name(const Search *search, const Record *record) {
            record_fits(record + 1, width) && !is_plain_header(search, record + 1);
 }
 
-static bool is_fence(Span line) {
-    return line.length >= 3 && memcmp(line.text, "```", 3) == 0;
-}
-
 /* Whether lines of settings, or of group names, come before the real header. */
 static bool header_comes_later(const Search *search, const Record *record) {
     const bool sparse = 2 * cells_with_text(search, record) <= search->preview->width;
@@ -111,27 +108,38 @@ static bool header_comes_later(const Search *search, const Record *record) {
 static bool is_title(const Search *search, const Record *record) {
     const size_t width = search->preview->width;
     if (record + 1 == search->end) return false;
-    if (is_fence(record->cells[0]) || header_comes_later(search, record)) return true;
+    if (spells_code_fence(record->cells[0]) || header_comes_later(search, record)) return true;
     if (lacks_first_name(search, record)) return false;
     if (is_comment(record)) return record->filled != width || !record_fits(record + 1, width);
     if (record->filled == 1 && width > 1) return kind_at(search, record, 0) == CELL_WORD;
     if (record_fits(record, width)) return false;
     /* One of several lines of prose, if a header follows them. */
     while (record < search->end && !record_fits(record, width)) record++;
-    return is_plain_header(search, record) || (record < search->end && record->after_gap) ||
+    return is_plain_header(search, record) ||
+           (record < search->end && record->after_gap && !holds_number(search->preview, record)) ||
            lacks_first_name(search, record - 1);
 }
 
-static void pass_titles(Search *search) {
-    const Record *cut = NULL;
-    for (; is_title(search, search->next); search->next++)
-        if (cells_with_text(search, search->next) > 1 && !is_comment(search->next) &&
-            record_fits(search->next, search->preview->width))
-            cut = search->next;
-    if (cut)
+/* Full lines above the header could be a table of their own, which must not be lost. */
+static bool pass_titles(Search *search) {
+    const size_t width = search->preview->width;
+    const Record *full = NULL;
+    bool could_be_rows = false;
+    for (const Record *record = search->next; is_title(search, record); record = ++search->next) {
+        const size_t cells = cells_with_text(search, record);
+        if (cells < 2 || is_comment(record) || !record_fits(record, width)) continue;
+        could_be_rows |= 2 * cells > width && (full || holds_number(search->preview, record));
+        full = record;
+    }
+    const size_t line = full ? line_of(search, search->next) : 0;
+    if (could_be_rows)
+        return fail(search->task,
+                    "line %zu looks like a header, but so does the first; give skip=%zu or skip=0",
+                    line, line - 1);
+    if (full)
         warning(search->task,
-                "line %zu was left out as a title above the table; skip= sets the start",
-                line_of(search, cut));
+                "the lines above line %zu were left out as titles; skip= sets the start", line);
+    return true;
 }
 
 /* Whether the record's numbers rise, and are years or follow a blank corner. */
@@ -149,17 +157,20 @@ static bool numbers_are_labels(const Search *search, const Record *record) {
     return count >= 2;
 }
 
-/* In a table of text, a name that occurs again in every column is likely to be a value. */
-static bool recurs_below(const Search *search, const Record *record) {
-    for (size_t j = 0; j < search->preview->width; j++) {
-        const Span name = cell_at(search->preview, record, j);
-        const Record *row = record + 1;
-        for (; row < search->end; row++) {
-            const Span cell = cell_at(search->preview, row, j);
-            if (cell.length == name.length && memcmp(cell.text, name.text, name.length) == 0) break;
-        }
-        if (row == search->end) return false;
+static bool recurs_below(const Search *search, const Record *record, size_t column) {
+    const Span text = cell_at(search->preview, record, column);
+    for (const Record *row = record + 1; row < search->end; row++) {
+        const Span cell = cell_at(search->preview, row, column);
+        if (cell.length == text.length && memcmp(cell.text, text.text, text.length) == 0)
+            return true;
     }
+    return false;
+}
+
+/* In a table of text, names that all occur again below are likely to be values. */
+static bool all_recur_below(const Search *search, const Record *record) {
+    for (size_t j = 0; j < search->preview->width; j++)
+        if (!recurs_below(search, record, j)) return false;
     return true;
 }
 
@@ -180,7 +191,7 @@ static bool is_header(const Search *search, const Record *record) {
                 line_of(search, record));
         return false;
     }
-    if (has_values || recurs_below(search, record))
+    if (has_values || all_recur_below(search, record))
         warning(search->task, "line %zu was taken as the header; if it is a row, give header=false",
                 line_of(search, record));
     return true;
@@ -191,29 +202,43 @@ static bool is_units_row(const Search *search, const Record *record) {
     if (record == search->end || !record_fits(record, search->preview->width)) return false;
     const Contrast contrast = contrast_of(search, record);
     const size_t words = contrast.above[CELL_WORD];
-    if (!words || contrast.above[CELL_VALUE] || contrast.other_words) return false;
+    if (!words || contrast.above[CELL_VALUE] || contrast.above[CELL_MISSING] ||
+        contrast.other_words)
+        return false;
     for (size_t j = 0; j < record->filled; j++) {
         const Span cell = cell_at(search->preview, record, j);
-        if (cell.length && is_digit(*cell.text)) return false;
+        if ((cell.length && is_digit(*cell.text)) || spells_no_answer(cell)) return false;
     }
     return search->preview->width > 1 || strchr("([", *record->cells->text);
 }
 
-/* A header that is one name short could also have lost a name. */
+static bool rows_are_counted(const Search *search) {
+    double number;
+    for (const Record *row = search->next; row < search->end; row++)
+        if (!spells_number(row->cells[0], '.', &number) ||
+            number != (double)(row - search->next + 1))
+            return false;
+    return search->layout->dialect.separator != ',' ||
+           search->end - search->next >= CONVINCING_ROWS;
+}
+
+/* A header that is one name short could also have lost a name, or stand above numbers that a comma
+ * has cut in two. */
 static bool check_row_names(const Search *search, const Record *header) {
-    const Span first = cell_at(search->preview, search->next, 0);
-    if (quoted_at(search->next, 0) || span_is(first, "1")) return true;
+    if (quoted_at(search->next, 0) || rows_are_counted(search)) return true;
     for (const Record *row = search->next; row < search->end; row++) {
-        const Span cell = cell_at(search->preview, row, 0);
-        const bool repeats = row != search->next && cell.length == first.length &&
-                             memcmp(cell.text, first.text, cell.length) == 0;
-        if (repeats || (spells_any_number(cell) && memchr(cell.text, '.', cell.length)))
-            return fail_as_ragged(search->task, search->layout->source, header->start,
-                                  header->count, search->preview->width);
+        const Span cell = row->cells[0];
+        const bool is_data = spells_any_number(cell) && (search->layout->dialect.separator == ',' ||
+                                                         memchr(cell.text, '.', cell.length));
+        if (is_data || recurs_below(search, row, 0))
+            return fail(search->task,
+                        "line %zu has %zu names, but the rows have %zu cells; quote any cell that "
+                        "holds the separator, or give names=",
+                        line_of(search, header), header->count, search->preview->width);
     }
     warning(search->task,
-            "line %zu has one name too few, so the first column was taken as row "
-            "names; names= names every column",
+            "line %zu has one name too few, so the first column was taken as row names; names= can "
+            "name every column",
             line_of(search, header));
     return true;
 }
@@ -225,7 +250,9 @@ static bool read_header(Search *search) {
     if (header && !shifted && !record_fits(header, layout->width))
         return fail_as_ragged(search->task, layout->source, header->start, header->count,
                               layout->width);
-    if (shifted && !layout->options->names && !check_row_names(search, header)) return false;
+    const Names *names = layout->options->names;
+    if (shifted && !(names && names->count == layout->width) && !check_row_names(search, header))
+        return false;
     if (!make_fields(search->task, layout, search->preview, header, shifted)) return false;
     if (header && !layout->options->skip_given && is_units_row(search, search->next))
         warning(search->task, "line %zu was left out, as it holds units or labels and no numbers",
@@ -243,7 +270,9 @@ static void survey_rows(const Search *search) {
             const Span cell = cell_at(search->preview, row, j);
             double value;
             const bool by_point = spells_number(cell, '.', &value);
-            const bool by_comma = spells_number(cell, ',', &value);
+            const bool has_mark =
+                memchr(cell.text, '.', cell.length) || memchr(cell.text, ',', cell.length);
+            const bool by_comma = has_mark ? spells_number(cell, ',', &value) : by_point;
             points += by_point && !by_comma;
             commas += by_comma && !by_point;
             layout->fields[j].expects_text |= !by_point && !by_comma && !spells_missing(cell);
@@ -252,45 +281,6 @@ static void survey_rows(const Search *search) {
     const bool by_comma = separator == ',' ? commas && !points : commas > points;
     layout->decimal_known = given || (separator == ',' ? points : !points != !commas);
     layout->decimal = given ? *given : by_comma || (separator == ';' && !points) ? ',' : '.';
-}
-
-/* The offset in `tail` of a closing code fence, or of notes that follow an empty line. A tail with
- * a quote is left alone, as it may begin inside a cell. */
-static size_t footer_start(const Layout *layout, const char *tail, size_t size) {
-    size_t footer = size;
-    Scanner scanner = {&layout->dialect, tail, tail + size, false, NULL};
-    for (const char *previous = tail; next_record(&scanner); previous = scanner.at) {
-        const char *start = scanner.at;
-        Span first = {0}, cell;
-        next_cell(&scanner, &first);
-        bool is_note = layout->width > 1 && first.length > 2 && !is_digit(*first.text) &&
-                       memchr(first.text, ' ', first.length) && *first.text != '"';
-        while (next_cell(&scanner, &cell)) is_note &= !cell.length;
-        if (is_fence(first) || (is_note && (start != previous || footer < size)))
-            footer = min_size(footer, (size_t)(start - tail));
-        else
-            footer = size;
-    }
-    return footer;
-}
-
-static bool find_end(Task *task, Layout *layout) {
-    const size_t end = layout->source->size;
-    size_t size = min_size(end - layout->start, LONGEST_FOOTER);
-    const char *tail = source_text(task, layout->source, end - size, size);
-    if (!tail) return false;
-    const char *quote = memrchr(tail, '"', size), *start = quote ? quote : tail;
-    if (quote || size == LONGEST_FOOTER) {
-        while (!is_line_end(*start)) start++;
-        start = after_line_end(start);
-    }
-    size -= min_size((size_t)(start - tail), size);
-    const size_t footer = footer_start(layout, start, size);
-    layout->end = end - size + footer;
-    if (footer < size && !is_fence((Span){start + footer, size - footer}))
-        warning(task, "the notes from line %zu on were left out",
-                source_line(task, layout->source, layout->end));
-    return !failed(task);
 }
 
 Layout *find_layout(Task *task, const Source *source, const ReadOptions *options) {
@@ -302,8 +292,7 @@ Layout *find_layout(Task *task, const Source *source, const ReadOptions *options
     if (failed(task)) return NULL;
     *layout = (Layout){source, options, preview->dialect, .width = preview->width};
     Search search = {task, layout, preview, preview->records, preview->records + preview->count};
-    if (!options->skip_given) pass_titles(&search);
-    if (!read_header(&search)) return NULL;
+    if ((!options->skip_given && !pass_titles(&search)) || !read_header(&search)) return NULL;
     survey_rows(&search);
-    return find_end(task, layout) ? layout : NULL;
+    return find_end_of_rows(task, layout) ? layout : NULL;
 }

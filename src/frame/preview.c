@@ -28,28 +28,22 @@ Span cell_at(const Preview *preview, const Record *record, size_t column) {
     return trimmed_span(inside_quotes(&preview->dialect, record->cells[column]));
 }
 
+/* A lone # before a separator is the name of a column. */
 bool is_comment(const Record *record) {
     const Span first = record->cells[0];
-    return first.length && *first.text == '#' &&
-           (first.length > 1 || record->count == 1 || is_line_end(first.text[1]) ||
-            first.text[1] == ' ');
+    if (!first.length || *first.text != '#') return false;
+    return first.length > 1 || record->count == 1 || first.text[1] == ' ';
 }
 
-static size_t bytes_in_numbers(const Preview *preview, const Record *records, size_t count) {
+static size_t bytes_in_numbers(const Preview *preview, const Record *record) {
     size_t bytes = 0;
-    for (const Record *record = records; record < records + count; record++)
-        for (size_t j = 0; j < record->filled; j++)
-            if (spells_any_number(cell_at(preview, record, j))) bytes += record->cells[j].length;
+    for (size_t j = 0; j < record->filled; j++)
+        if (spells_any_number(cell_at(preview, record, j))) bytes += record->cells[j].length;
     return bytes;
 }
 
 bool holds_number(const Preview *preview, const Record *record) {
-    return bytes_in_numbers(preview, record, 1);
-}
-
-static const char *next_line(const char *at) {
-    while (!is_line_end(*at)) at++;
-    return after_line_end(at);
+    return bytes_in_numbers(preview, record);
 }
 
 /* The first `size` bytes, or more if they hold too few lines. */
@@ -63,7 +57,7 @@ static bool read_head(Task *task, const Source *source, size_t skip, size_t size
         if (head->is_whole || count_line_ends(text, size) >= wanted) break;
     }
     while (!head->is_whole && !is_line_end(head->end[-1])) head->end--;
-    if (source_has(task, source, 0, "\uFEFF")) head->start += strlen("\uFEFF");
+    if (source_has(task, source, 0, span_of("\uFEFF"))) head->start += strlen("\uFEFF");
     for (size_t i = 0; i < skip && head->start < head->end; i++)
         head->start = next_line(head->start);
     head->start = head->start < head->end ? head->start : head->end;
@@ -125,7 +119,7 @@ static void measure(Trial *trial) {
         preview->width = max_size(preview->width, record->filled);
         trial->score += has_stray_quote(preview, record) ? 0.5 : 1;
     }
-    trial->score /= (double)max_size(preview->count, 1);
+    trial->score /= (double)preview->count;
     /* A header may lack the separator that ends each row, but not the other way round. */
     for (const Record *record = preview->records; record < end; record++)
         if (record->count < usual) preview->width = max_size(preview->width, record->filled);
@@ -147,7 +141,7 @@ static Trial try_separator(Task *task, const Head *head, char separator) {
     trial.open_quote = scanner.open_quote;
     trial.wants_more = scanner.open_quote && scanner.at >= head->end && !head->is_whole &&
                        trial.preview.count < FEWEST_LINES;
-    measure(&trial);
+    if (trial.preview.count) measure(&trial);
     return trial;
 }
 
@@ -180,7 +174,10 @@ static bool heads_single_column(const Preview *preview) {
 }
 
 static size_t all_bytes_in_numbers(const Preview *preview) {
-    return bytes_in_numbers(preview, preview->records, preview->count);
+    size_t bytes = 0;
+    for (size_t i = 0; i < preview->count; i++)
+        bytes += bytes_in_numbers(preview, &preview->records[i]);
+    return bytes;
 }
 
 /* Blanks occur in any text, so they must also bring numbers or quoted cells to light. */

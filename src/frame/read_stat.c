@@ -27,6 +27,7 @@ struct StatFormat {
     Parse *parse;
     size_t offset;
     const char *signature;
+    const char *first_bytes; /* one of which comes before the signature */
 };
 
 enum { DAY = 86400 };
@@ -56,21 +57,27 @@ static const Program sas = {"SAS",
                              {"WEEKDATE", DAY},
                              {"WORDDATE", DAY}}};
 
-/* Before version 13, a Stata file began with its release, its byte order and a 1. */
+/* Before version 13, a Stata file began with its release, 104 to 115, its byte order and a 1. */
+#define OLD_STATA_RELEASES "hijklmnopqrs"
+
 static const StatFormat formats[] = {
-    {&stata, readstat_parse_dta, 0, "<stata_dta>"},
-    {&stata, readstat_parse_dta, 1, "\1\1"},
-    {&stata, readstat_parse_dta, 1, "\2\1"},
-    {&spss, readstat_parse_sav, 0, "$FL2"},
-    {&spss, readstat_parse_sav, 0, "$FL3"},
-    {&spss, readstat_parse_por, 40, "ASCII SPSS PORT FILE"},
-    {&sas, readstat_parse_sas7bdat, 12, "\xC2\xEA\x81\x60"},
-    {&sas, readstat_parse_xport, 0, "HEADER RECORD*******LIB"},
+    {&stata, readstat_parse_dta, 0, "<stata_dta>", NULL},
+    {&stata, readstat_parse_dta, 1, "\1\1", OLD_STATA_RELEASES},
+    {&stata, readstat_parse_dta, 1, "\2\1", OLD_STATA_RELEASES},
+    {&spss, readstat_parse_sav, 0, "$FL2", NULL},
+    {&spss, readstat_parse_sav, 0, "$FL3", NULL},
+    {&spss, readstat_parse_por, 40, "ASCII SPSS PORT FILE", NULL},
+    {&sas, readstat_parse_sas7bdat, 12, "\xC2\xEA\x81\x60", NULL},
+    {&sas, readstat_parse_xport, 0, "HEADER RECORD*******LIB", NULL},
 };
 
 const StatFormat *find_stat_format(Task *task, const Source *source) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (source_has(task, source, formats[i].offset, formats[i].signature)) return &formats[i];
+    const char *first = source_text(task, source, 0, min_size(source->size, 1));
+    for (const StatFormat *format = formats; first && format < formats + COUNT_OF(formats);
+         format++)
+        if ((!format->first_bytes || strchr(format->first_bytes, *first)) &&
+            source_has(task, source, format->offset, span_of(format->signature)))
+            return format;
     return NULL;
 }
 

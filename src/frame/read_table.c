@@ -10,22 +10,22 @@
 
 static bool refuse_other_formats(Task *task, const Source *source) {
     static const struct {
-        const char *signature, *what;
+        Span signature;
+        const char *what;
     } formats[] = {
-        {"PK\3\4", "a workbook or a zip archive; save the sheet as CSV, or unpack the archive"},
-        {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as CSV"},
-        {"\xFD"
-         "7zXZ",
-         "compressed by xz; unpack it, or use gzip"},
-        {"BZh91AY&SY", "compressed by bzip2; unpack it, or use gzip"},
-        {"\x28\xB5\x2F\xFD", "compressed by zstd; unpack it, or use gzip"},
-        {"RDX3\nX\n", "an R workspace; save the table with write.csv()"},
-        {"RDX2\nX\n", "an R workspace; save the table with write.csv()"},
-        {"PAR1\x15", "a Parquet file; save the table as CSV"},
-        {"%PDF-1.", "a PDF document; save the table as CSV"},
-        {"<!DOCTYPE ", "a web page; download the raw file that it shows"},
-        {"<!doctype ", "a web page; download the raw file that it shows"},
-        {"<?xml ", "XML; save the table as CSV"},
+        {LITERAL("PK\3\4"), "a workbook or a zip archive; save the sheet as CSV, or unpack it"},
+        {LITERAL("\xD0\xCF\x11\xE0"), "an Excel workbook; save the sheet as CSV"},
+        {LITERAL("\3757zXZ"), "compressed by xz; unpack it, or use gzip"},
+        {LITERAL("BZh91AY&SY"), "compressed by bzip2; unpack it, or use gzip"},
+        {LITERAL("\x28\xB5\x2F\xFD"), "compressed by zstd; unpack it, or use gzip"},
+        {LITERAL("RDX3\nX\n\0"), "an R workspace; save the table with write.csv()"},
+        {LITERAL("RDX2\nX\n\0"), "an R workspace; save the table with write.csv()"},
+        {LITERAL("X\n\0\0\0"), "an R object; save the table with write.csv()"},
+        {LITERAL("PAR1\x15"), "a Parquet file; save the table as CSV"},
+        {LITERAL("%PDF-"), "a PDF document; save the table as CSV"},
+        {LITERAL("<!DOCTYPE "), "a web page; download the raw file that it shows"},
+        {LITERAL("<!doctype "), "a web page; download the raw file that it shows"},
+        {LITERAL("<?xml "), "XML; save the table as CSV"},
     };
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (source_has(task, source, 0, formats[i].signature))

@@ -11,7 +11,6 @@
 #include <zlib.h>
 
 #include "base/progress.h"
-#include "frame/cells.h"
 #include "frame/short_numbers.h"
 
 enum { PIECE = 1 << 16, GZIP_FORMAT = 16 + MAX_WBITS };
@@ -108,10 +107,10 @@ char *source_text(Task *task, const Source *source, size_t offset, size_t size) 
     return text;
 }
 
-bool source_has(Task *task, const Source *source, size_t offset, const char *signature) {
-    const size_t size = strlen(signature);
-    const char *text = offset + size <= source->size ? source_text(task, source, offset, size) : 0;
-    return text && memcmp(text, signature, size) == 0;
+bool source_has(Task *task, const Source *source, size_t offset, Span signature) {
+    if (offset + signature.length > source->size) return false;
+    const char *text = source_text(task, source, offset, signature.length);
+    return text && memcmp(text, signature.text, signature.length) == 0;
 }
 
 size_t source_line(Task *task, const Source *source, size_t offset) {
@@ -148,7 +147,7 @@ static bool inflate_all(Task *task, z_stream *stream, const Source *packed, Sour
 }
 
 const Source *source_unzipped(Task *task, const Source *source) {
-    if (!source_has(task, source, 0, "\x1f\x8b")) return failed(task) ? NULL : source;
+    if (!source_has(task, source, 0, span_of("\x1f\x8b"))) return failed(task) ? NULL : source;
     Source *plain = source_of_bytes(task, NULL, 0);
     z_stream stream = {0};
     if (!plain || inflateInit2(&stream, GZIP_FORMAT) != Z_OK) {
@@ -173,8 +172,8 @@ static bool convert_all(Task *task, iconv_t converter, const Source *source, Sou
 }
 
 const Source *source_decoded(Task *task, const Source *source, const char *encoding) {
-    if (!encoding &&
-        (source_has(task, source, 0, "\xff\xfe") || source_has(task, source, 0, "\xfe\xff")))
+    if (!encoding && (source_has(task, source, 0, span_of("\xff\xfe")) ||
+                      source_has(task, source, 0, span_of("\xfe\xff"))))
         encoding = "UTF-16";
     if (!encoding) return failed(task) ? NULL : source;
     Source *decoded = source_of_bytes(task, NULL, 0);

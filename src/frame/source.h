@@ -2,7 +2,7 @@
  * and cutting it short meanwhile is an error and not a signal. */
 #pragma once
 
-#include "base/task.h"
+#include "frame/cells.h"
 
 /* An object (base/task.h). */
 typedef struct Source {
@@ -26,7 +26,7 @@ const Source *source_decoded(Task *task, const Source *source, const char *encod
 bool source_read(Task *task, const Source *source, size_t offset, size_t size, char *buffer);
 /* A copy in the arena, followed by a line end and enough zeros for the scanners of numbers. */
 char *source_text(Task *task, const Source *source, size_t offset, size_t size);
-bool source_has(Task *task, const Source *source, size_t offset, const char *signature);
+bool source_has(Task *task, const Source *source, size_t offset, Span signature);
 
 /* The line, from 1, that holds this byte. */
 size_t source_line(Task *task, const Source *source, size_t offset);

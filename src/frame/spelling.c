@@ -42,16 +42,24 @@ static bool drop_prefix(Span *span, const char *const *prefixes) {
 static const char *const spaces[] = {" ",      "\t",     "\r",     "\n",     "\u00A0", "\u2009",
                                      "\u200B", "\u202F", "\u3000", "\uFEFF", NULL};
 
+static bool drop_last_space(Span *span) {
+    size_t start = span->length - 1;
+    while (start && (span->text[start] & 0xC0) == 0x80) start--;
+    Span last = {span->text + start, span->length - start};
+    if (!drop_prefix(&last, spaces) || last.length) return false;
+    span->length = start;
+    return true;
+}
+
+/* Most text starts and ends with a letter or a digit, which takes no search. */
+static bool is_visible_ascii(char c) {
+    return c > ' ' && c <= '~';
+}
+
 Span trimmed_span(Span span) {
-    while (drop_prefix(&span, spaces)) continue;
-    while (span.length) {
-        Span last = {span.text + span.length - 1, 1};
-        while (last.text > span.text && (*last.text & 0xC0) == 0x80)
-            last = (Span){last.text - 1, last.length + 1};
-        if (!drop_prefix(&last, spaces) || last.length) break;
-        do span.length--;
-        while ((span.text[span.length] & 0xC0) == 0x80);
-    }
+    while (span.length && !is_visible_ascii(*span.text) && drop_prefix(&span, spaces)) continue;
+    while (span.length && !is_visible_ascii(span.text[span.length - 1]) && drop_last_space(&span))
+        continue;
     return span;
 }
 
@@ -210,6 +218,15 @@ bool spells_total(Span span) {
 bool spells_mean(Span span) {
     static const char *const labels[] = {"mean", "average", NULL};
     return is_one_of(without_colon(span), labels);
+}
+
+bool spells_no_answer(Span span) {
+    static const char *const words[] = {"unknown", "missing", "none", "refused", NULL};
+    return is_one_of(span, words);
+}
+
+bool spells_code_fence(Span span) {
+    return drop_prefix(&span, (const char *const[]){"```", NULL});
 }
 
 bool spells_more_than_text(Span span) {

@@ -35,6 +35,10 @@ bool spells_date(Span span);
 /* What people write beside a row of totals, or of means. */
 bool spells_total(Span span);
 bool spells_mean(Span span);
+/* A word such as "unknown". */
+bool spells_no_answer(Span span);
+/* The ``` around a table that was copied from Markdown. */
+bool spells_code_fence(Span span);
 
 /* Whether the reader might take the text for something else. */
 bool spells_more_than_text(Span span);

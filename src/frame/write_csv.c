@@ -55,6 +55,11 @@ const char *csv_cell(Task *task, const char *text) {
     return quoted_cell(task, text, AS_NEEDED);
 }
 
+static const char *checked_cell(Task *task, const char *text, Quoting quoting) {
+    if (!is_text(span_of(text))) fail(task, "the frame holds text that is not UTF-8");
+    return quoted_cell(task, text, quoting);
+}
+
 static bool could_be_misread(const Column *column) {
     for (size_t k = 0; column->levels && k < column->levels->count; k++)
         if (spells_more_than_text(span_of(column->levels->items[k]))) return true;
@@ -83,6 +88,11 @@ static bool write_text(Task *task, const Writer *writer, const char *text) {
     return text && output_write(task, writer->file, text, strlen(text));
 }
 
+static Quoting quoting_of_name(const char *name, Quoting of_cells) {
+    if (strcmp(name, "row.names") == 0) return UNMISTAKABLE;
+    return of_cells == ALWAYS_QUOTED ? ALWAYS_QUOTED : AS_NEEDED;
+}
+
 /* Row names come first, under an empty name, as R writes them. */
 static bool write_header(Task *task, const Writer *writer, const Frame *frame,
                          const Quoting *quoting) {
@@ -91,10 +101,8 @@ static bool write_header(Task *task, const Writer *writer, const Frame *frame,
     for (size_t j = 0; j < frame->count && !failed(task); j++) {
         const char *name = frame->names->items[j];
         if (j || has_row_names) write_text(task, writer, ",");
-        const Quoting style = strcmp(name, "row.names") == 0 ? UNMISTAKABLE
-                              : quoting[j] == ALWAYS_QUOTED  ? ALWAYS_QUOTED
-                                                             : AS_NEEDED;
-        write_text(task, writer, quoted_cell(task, name, style));
+        const Quoting style = quoting_of_name(name, quoting[j]);
+        write_text(task, writer, checked_cell(task, name, style));
     }
     return write_text(task, writer, "\n") && !failed(task);
 }
@@ -103,9 +111,7 @@ static const Span *cells_for(Task *task, Writer *writer, const Names *texts, Quo
     Span *cells = NEW(task, Span, texts->count);
     size_t longest = 0;
     for (size_t k = 0; k < texts->count && keep_going(task); k++) {
-        if (!is_text(span_of(texts->items[k])))
-            fail(task, "the frame holds text that is not UTF-8");
-        const char *cell = quoted_cell(task, texts->items[k], quoting);
+        const char *cell = checked_cell(task, texts->items[k], quoting);
         if (cell) cells[k] = span_of(cell);
         if (cell) longest = max_size(longest, cells[k].length);
     }
@@ -114,7 +120,7 @@ static const Span *cells_for(Task *task, Writer *writer, const Names *texts, Quo
 }
 
 static bool make_outlets(Task *task, Writer *writer, const Frame *frame, const Quoting *quoting) {
-    static const Span booleans[] = {{"FALSE", sizeof "FALSE" - 1}, {"TRUE", sizeof "TRUE" - 1}};
+    static const Span booleans[] = {LITERAL("FALSE"), LITERAL("TRUE")};
     Outlet *outlet = writer->outlets = NEW_ZEROS(task, Outlet, writer->width);
     if (!outlet) return false;
     writer->longest_row = writer->width * DECIMAL_SIZE;

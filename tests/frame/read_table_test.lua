@@ -28,7 +28,7 @@ local same = {
     ["a padded title"] = "Our study,,\n,,\nx,y,g\n1,2.5,a b\n2,-3,c\n3,40,c\n",
     ["a title with as many words"] = "Our new study\nx\ty\tg\n1\t2.5\ta b\n2\t-3\tc\n3\t40\tc\n",
     ["a title above spaces"] = 'Our study\nx y g\n1 2.5 "a b"\n2 -3 c\n3 40 c\n',
-    settings = "by,Ann,Lee\nrun,7,8\n\nx,y,g\n1,2.5,a b\n2,-3,c\n3,40,c\n",
+    settings = "by,Ann,\n\nx,y,g\n1,2.5,a b\n2,-3,c\n3,40,c\n",
     comments = "# one, two, three\n# four\nx,y,g\n1,2.5,a b\n2,-3,c\n3,40,c\n",
     ["a code fence"] = "```csv\nx,y,g\n1,2.5,a b\n2,-3,c\n3,40,c\n```\n",
     ["Excel's sep= line"] = "sep=~\nx~y~g\n1~2.5~a b\n2~-3~c\n3~40~c\n",
@@ -56,7 +56,7 @@ t.test("what is left out of a table is named", function()
     t.contains(tables.warnings(same["a units row"]), "line 2 was left out, as it holds units")
     t.contains(tables.warnings(same["a totals row"]), "the last row, 'Total', was left out")
     t.contains(tables.warnings(same["notes below"]), "notes from line 6")
-    t.contains(tables.warnings(same.settings), "line 2 was left out as a title")
+    t.contains(tables.warnings(same.settings), "lines above line 3 were left out")
     t.equal(tables.warnings(same["a padded title"]), "")
 end)
 
@@ -66,6 +66,16 @@ t.test("a last row that does not add up stays", function()
     t.contains(tables.warnings(text), "row 3 holds 'Total'")
     t.equal(#read("g,y\nAverage,1\nGood,3\nAverage,2\n"), 3)
     t.contains(tables.warnings("x,y\n1,5\n2,6\n3,7\n4,8\n10,26\n"), "row 5 is the sum")
+end)
+
+t.test("rows are not lost as titles, units or notes", function()
+    local two = "a,b\n1,2\n\nc,d\n5,6\n7,8\n"
+    t.fails("line 4 looks like a header, but so does the first; give skip=3", read, two)
+    t.equal({ #read(two, { skip = 3 }), #read(two, { skip = 0 }) }, { 2, 4 })
+    t.equal(#read("x,y\nunknown,\n1,2\n3,4\n"), 3)
+    t.equal(#read("x,y\nabc,NA\n1,2\n3,4\n"), 3)
+    t.equal(#read("g,x\nAnn Lee,1\n\nBob Ray,\n"), 2)
+    t.fails("line 1 has 3 cells", read, "a,b,c\n\n1,2\n3,4\n")
 end)
 
 t.test("gzip, also in several parts and on standard input", function()
@@ -110,7 +120,13 @@ t.test("row names", function()
     t.equal(tables.written(read("row.names,x\n1,5\n3,6\n")), '"",x\n"1",5\n"3",6\n')
     expect(read(",x\na,5\n", { names = { "id", "v" } }), { "id", "a" }, { "v", 5 })
     t.contains(tables.warnings("x y\na 1 2\nb 3 4\n"), "one name too few")
-    t.fails("line 1 has 2 cells, but the table has 3", read, "x,y\n1.5,2,3\n2.5,4,5\n")
+    for _, text in ipairs({
+        "x y\n1.5 2 3\n2.5 4 5\n",
+        "x,y\n1,5,2\n2,5,4\n",
+        "x y\na 1 2\na 3 4\n",
+    }) do
+        t.fails("line 1 has 2 names, but the rows have 3 cells", read, text)
+    end
 end)
 
 t.test("a missing header", function()
@@ -153,6 +169,7 @@ t.test("faults name their line", function()
     t.fails("line 1 has 3 cells, but the table has 2", read, "a,b,c\n1,2\n3,4\n")
     t.fails("line 3 opens a quote that is not closed", read, 'a,b\n1,x\n2,"y\n3,z\n')
     t.fails("line 2 opens a quote", read, 'a,b\n1,"x\n2,"y"\n')
+    t.fails("opens a quote", read, '"a","b","c,d\n1,x y,2\n2,"u, v",3\n')
     t.fails("line 1 opens a quote", read, '"a,b\n1,2\n')
 end)
 

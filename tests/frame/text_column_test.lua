@@ -72,7 +72,7 @@ t.test("measurements that are mostly words do not become a factor unnoticed", fu
     refused(cells, "row 1 holds '<LOD'")
 end)
 
-t.test("dates, amounts, codes and identifiers are refused by formulas", function()
+t.test("dates, amounts and codes are refused by formulas", function()
     for _, pattern in ipairs({
         "2024-01-0%d",
         "%d/1/2024",
@@ -87,11 +87,6 @@ t.test("dates, amounts, codes and identifiers are refused by formulas", function
     refused({ "5%", "7.5%" }, "symbols or units")
     refused({ "08123", "10001" }, "codes")
     refused({ "90071992547409931", "90071992547409932" }, "codes")
-    local cells = {}
-    for i = 1, 30 do
-        cells[i] = "P" .. i
-    end
-    refused(cells, "identifiers")
 end)
 
 t.test("ordinary levels raise no doubt", function()

@@ -113,6 +113,8 @@ local awkward = {
     "Source: a b",
     "2024-01-01",
     "\26",
+    "\1\1",
+    "BZh91AY&SY",
 }
 
 t.test("any frame of awkward names and cells reads back exactly", function()

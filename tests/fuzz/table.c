@@ -1,5 +1,7 @@
 /* A libFuzzer harness for the table reader. The first byte chooses options, and the rest is the
- * file. Whatever is read must be a sound frame, which write_csv() and the reader then keep. */
+ * file. Whatever is read must be a sound frame, which write_csv() and the reader then keep.
+ *
+ * Link it with the C files of src/base and src/frame. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +35,7 @@ static ReadOptions options_from(Task *task, uint8_t bits) {
         .skip_given = bits == 8 || bits == 9,
         .skip = bits == 9 ? 2 : 0,
         .names = bits == 10 ? names_new(task, words, 2) : NULL,
-        .types = bits == 11 || bits == 12 ? names_new(task, words + bits - 11, 1) : NULL,
+        .types = bits == 11 || bits == 12 ? names_new(task, words + (bits - 11), 1) : NULL,
         .encoding = bits == 13 ? "windows-1252" : NULL,
     };
 }
@@ -63,7 +65,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const ReadOptions options = options_from(&task, *data);
     const Frame *frame = read_table_from(&task, (const char *)data + 1, size - 1, &options);
     require(!frame == failed(&task), "there is a frame or a message");
-    require(frame || !strstr(task.message, "file changed"), "the passes agree");
+    require(frame || strcmp(task.message, "the file changed while it was being read") != 0,
+            "the passes agree");
     if (frame) {
         const char *path = text_format(&task, P_tmpdir "/tenfold-fuzz-%ld.csv", (long)getpid());
         require(write_csv(&task, frame, path), task.message);
