@@ -55,6 +55,21 @@ function path.setting(columns, name, row)
     return name .. " = " .. (type(cell) == "number" and number.format(cell, 4) or tostring(cell))
 end
 
+---Follows the tuning value, in the direction that takes x to the right. Sorting by x would scramble
+---a path on which x repeats or turns back, as the lasso's df does.
+---@param rows any
+---@param x any
+---@param tuning any
+---@return any rows
+local function in_path_order(rows, x, tuning)
+    local key = (input.kind(tuning) == "number" and tuning or x)[rows]
+    local rising = rows[tenfold.order(key)]
+    if x[rising[1]] > x[rising[#rising]] then
+        return rows[tenfold.order(key, { decreasing = true })]
+    end
+    return rising
+end
+
 ---@param frame any
 ---@param along? string the tuning value by default
 ---@param fit? any
@@ -67,7 +82,7 @@ function path.view(frame, along, fit)
     local rows = columns.rank and tenfold.which(tenfold.eq(columns.rank, 1))
         or tenfold.seq(1, #frame)
     if input.kind(x) == "number" then
-        rows = rows[tenfold.order(x[rows])]
+        rows = in_path_order(rows, x, columns[tuning])
     else
         columns[along] = input.categories(x)
     end

@@ -44,7 +44,7 @@ static bool find_end(const Scene *scene, const Trace *trace, LabelPlace side, Po
     for (size_t i = 0; i < trace->count; i++) {
         const Point point = scene_place(scene, trace->x[i], trace->y[i]);
         if (!box_holds(scene->area, point)) continue;
-        if (!found || (side == LABEL_AT_LEFT ? point.x < end->x : point.x > end->x)) *end = point;
+        if (!found || (side == LABEL_AT_LEFT ? point.x < end->x : point.x >= end->x)) *end = point;
         found = true;
     }
     return found;

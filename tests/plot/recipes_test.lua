@@ -175,3 +175,10 @@ t.test("a bias-variance result has a named line for each part", function()
     assert(picture.find(texts, "risk").y < picture.find(texts, "squared bias").y)
     t.equal({ ring(plot(result)), ring(plot(result, { x = "df" })) }, { { 2, 3 }, { 3, 3 } })
 end)
+
+t.test("a lasso path against df follows lambda through ties", function()
+    local fit = lasso("bwt ~ .", births, { lambda = { 1, 2, 3, 100, 150 }, by = "none" })
+    local line = picture.marks(plot(fit, "path", { x = "df" }), "lines")[1]
+    t.equal(line.x, fit.path.df[{ 5, 4, 3, 2, 1 }])
+    t.equal(abs(line.y), sort(abs(line.y)))
+end)
