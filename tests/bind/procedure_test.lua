@@ -1,0 +1,132 @@
+local refitting = require "support.refitting"
+local t = require "support.harness"
+
+local births = dataset("birthwt")
+
+local function polynomial(train, degree)
+    return ols(("bwt ~ poly(lwt, %d)"):format(degree), train)
+end
+
+t.test("a learner may return a function", function()
+    local fit = learner("bwt ~ 1", births, function(train)
+        local middle = median(train.bwt)
+        return function()
+            return middle
+        end
+    end)
+    t.equal(predict(fit, head(births, 2)), { median(births.bwt), median(births.bwt) })
+    set_seed(1)
+    local got = assess(fit, { cv = 3, boot = 4 })
+    t.close(
+        got,
+        refitting.assess(function(train)
+            return ols("y ~ 1", frame { y = { median(train.bwt) } })
+        end, births, births.bwt, 1, 3, 4)
+    )
+    t.equal({ got.df == nil, got.aic == nil }, { true, true })
+end)
+
+t.test("a learner's own random numbers do not change the resamples", function()
+    local function assessed(fn)
+        local fit = learner("bwt ~ .", births, fn)
+        set_seed(1)
+        return { assess(fit, { boot = 5 }).boot_loo, runif(1)[1] }
+    end
+    t.equal(
+        assessed(function(train)
+            return polynomial(train, #rnorm(2))
+        end),
+        assessed(function(train)
+            return polynomial(train, 2)
+        end)
+    )
+end)
+
+t.test("a level that a training sample lacks counts as 0", function()
+    local data = dataset("mtcars")
+    local fit = learner("mpg ~ .", data, function(train)
+        return ols("mpg ~ wt + factor(carb)", train)
+    end)
+    t.close(assess(fit, { cv = "loo" }).cv, assess(fit.model, { cv = "loo" }).cv, 1e-10)
+end)
+
+t.test("tune scores each value as assess would, and chooses", function()
+    set_seed(2)
+    local fit = tune(polynomial, births, { values = { 1, 2, 3 } })
+    for degree = 1, 3 do
+        set_seed(2)
+        t.close(fit.path.cv[degree], assess(polynomial(births, degree)).cv, 1e-10)
+    end
+    t.equal(fit.value, fit.path.value[which_min(fit.path.cv)])
+    t.equal(coef(fit), coef(polynomial(births, fit.value)))
+    t.close(predict(at(fit, 3), births), fitted(polynomial(births, 3)), 1e-12)
+    t.close(at(fit, { by = "bic" }).path.bic[2], assess(polynomial(births, 2)).bic, 1e-12)
+    t.equal(sum(is_na(summary(fit).coefficients.p)), fit.value + 1)
+end)
+
+t.test("assess repeats tune's choice", function()
+    local function method(train)
+        return tune(polynomial, train, { values = { 1, 2, 3, 4 }, by = "aic" })
+    end
+    local fit = method(births)
+    set_seed(3)
+    t.close(
+        assess(fit, { cv = 4, boot = 3 }),
+        refitting.assess(method, births, births.bwt, 3, 4, 3)
+    )
+end)
+
+t.test("values may be anything, and are judged on the rows that all of them keep", function()
+    local data = dataset("birthwt")
+    data.age[1], data.lwt[2] = NA, NA
+    local fit = tune(function(train, model)
+        return ols(model, train)
+    end, data, { values = { "bwt ~ age", "bwt ~ lwt", "bwt ~ age * lwt * ftv" }, by = "loocv" })
+    t.equal({ fit.value, fit.n, fit.path.value[1] }, { "bwt ~ lwt", 187, "bwt ~ age" })
+    t.close(fit.path.loocv[1], assess(ols("bwt ~ age", drop_na(data))).loocv, 1e-10)
+end)
+
+t.test("an error in the function reaches the caller unchanged", function()
+    local marker, calls = {}, 0
+    local fit = learner("bwt ~ lwt", births, function(train)
+        calls = calls + 1
+        return calls < 3 and polynomial(train, 1) or error(marker)
+    end)
+    assert(select(2, pcall(assess, fit)) == marker)
+end)
+
+t.test("wrong results, and a yield, are errors", function()
+    local function returning(value)
+        return function()
+            return value
+        end
+    end
+    t.fails(
+        "must return a model, or a function that predicts, not a number",
+        learner,
+        "bwt ~ 1",
+        births,
+        returning(1)
+    )
+    t.fails("2 predictions for 189 rows", learner, "bwt ~ 1", births, returning(returning { 1, 2 }))
+    t.fails("prediction for row 1 is missing", learner, "bwt ~ 1", births, returning(returning(NA)))
+    t.fails("yield across", coroutine.wrap(learner), "bwt ~ 1", births, coroutine.yield)
+    t.fails("at least one value", tune, polynomial, births)
+end)
+
+t.test("a function may call assess", function()
+    local function careful(train)
+        local one, two = polynomial(train, 1), polynomial(train, 2)
+        return assess(one, { cv = "loo" }).cv < assess(two, { cv = "loo" }).cv and one or two
+    end
+    local data = head(births, 40)
+    local results = {}
+    for i, fit in ipairs {
+        learner("bwt ~ lwt", data, careful),
+        tune(polynomial, data, { values = { 1, 2 }, by = "loocv" }),
+    } do
+        set_seed(4)
+        results[i] = assess(fit, { cv = 3, boot = 3 })
+    end
+    t.close({ results[1].cv, results[1].boot }, { results[2].cv, results[2].boot }, 1e-9)
+end)
