@@ -1,0 +1,29 @@
+#include "formula/term_names.h"
+
+#include <string.h>
+
+#include "formula/expansion.h"
+#include "frame/levels.h"
+
+static size_t number_variable(Task *task, const Node *node, void *labels) {
+    const char *label = node_text(task, node);
+    return label ? dictionary_add(task, labels, label, strlen(label)) : NOT_FOUND;
+}
+
+static const uint32_t *refuse_dot(Task *task, size_t *count, void *context) {
+    (void)context;
+    *count = 0;
+    fail(task, "'.' cannot be part of this formula; name the terms");
+    return NULL;
+}
+
+Names *term_names(Task *task, const Node *terms) {
+    Dictionary labels = {0};
+    Expansion expansion;
+    if (!expand_terms(task, terms, (Numbering){number_variable, refuse_dot, &labels}, &expansion))
+        return NULL;
+    const char **items = NEW(task, const char *, expansion.count);
+    for (size_t t = 0; t < expansion.count && !failed(task); t++)
+        items[t] = term_label(task, expansion.terms[t], labels.items);
+    return failed(task) ? NULL : names_new(task, items, expansion.count);
+}
