@@ -14,6 +14,11 @@ bool can_stand_bare(Span text) {
     return text.length && !spells_more_than_text(text);
 }
 
+const char *name_or_place(Task *task, const char *name, size_t column) {
+    const char *place = *name ? NULL : text_format(task, "V%zu", column + 1);
+    return place ? place : name;
+}
+
 static const char *name_in(Task *task, const Layout *layout, const Record *header, size_t column) {
     const Span cell = column < header->count ? header->cells[column] : span_of("");
     if (!is_text(cell)) fail_as_not_text(task, layout->source, header->start);
@@ -64,7 +69,7 @@ static bool set_type(Task *task, Field *field, const char *type) {
 static bool apply_named_types(Task *task, Field *fields, size_t count, const ReadOptions *options) {
     Names names = {count, NEW(task, const char *, count)};
     for (size_t j = 0; names.items && j < count; j++)
-        names.items[j] = *fields[j].name ? fields[j].name : text_format(task, "V%zu", j + 1);
+        names.items[j] = name_or_place(task, fields[j].name, j);
     for (size_t i = 0; i < options->typed->count && !failed(task); i++) {
         const char *name = options->typed->items[i];
         const size_t j = names_find(&names, name);

@@ -10,6 +10,8 @@
 bool make_fields(Task *task, Layout *layout, const Preview *preview, const Record *header,
                  bool shifted);
 
+/* V1, V2, ... for an empty name. */
+const char *name_or_place(Task *task, const char *name, size_t column);
 /* Renames repeats to x, x.1, ..., as R does. */
 Names *distinct_names(Task *task, const char **names, size_t count);
 

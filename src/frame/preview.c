@@ -8,6 +8,9 @@
 
 enum { MOST_RECORDS = 100, FEWEST_LINES = 8, FIRST_SIZE = 16 << 10, AMPLE_SIZE = 256 << 10 };
 
+/* What a record counts for if it has quotes that are not around a whole cell. */
+static const double STRAY_SCORE = 0.5;
+
 /* Whole lines from the start of the source. */
 typedef struct Head {
     const char *text;        /* at offset 0 */
@@ -18,7 +21,7 @@ typedef struct Head {
 /* A way to cut the head. */
 typedef struct Trial {
     Preview preview;
-    double score;           /* the share of records that fit; those with stray quotes count half */
+    double score;           /* the share of records that fit */
     const char *open_quote; /* that ended it */
     bool wants_more;        /* text, to close that quote */
 } Trial;
@@ -117,7 +120,7 @@ static void measure(Trial *trial) {
     for (const Record *record = preview->records; record < end; record++) {
         if (!record_fits(record, usual)) continue;
         preview->width = max_size(preview->width, record->filled);
-        trial->score += has_stray_quote(preview, record) ? 0.5 : 1;
+        trial->score += has_stray_quote(preview, record) ? STRAY_SCORE : 1;
     }
     trial->score /= (double)preview->count;
     /* A header may lack the separator that ends each row, but not the other way round. */
@@ -186,32 +189,33 @@ static bool blanks_are_better(const Trial *blanks, const Trial *best) {
     const Preview *preview = &blanks->preview;
     const Record *last = &preview->records[preview->count - 1];
     if (all_bytes_in_numbers(preview) > all_bytes_in_numbers(&best->preview)) return true;
-    return best->score == 0 ? blanks->score == 1 || *last->cells->text == '"' : best->score <= 0.5;
+    return best->score == 0 ? blanks->score == 1 || *last->cells->text == '"'
+                            : best->score <= STRAY_SCORE;
 }
 
 static Trial find_separator(Task *task, const Head *head) {
-    Trial best = {0};
-    bool wants_more = false, doubtful = false;
+    Trial best = {0}, stopped = {0};
+    bool doubtful = false;
     for (const char *separator = "\t;|, "; *separator && !failed(task); separator++) {
         const bool by_blanks = *separator == BLANKS;
         if (best.score == 1) break;
         if (!by_blanks && !memchr(head->start, *separator, (size_t)(head->end - head->start)))
             continue;
         const Trial trial = try_separator(task, head, *separator);
-        wants_more |= trial.wants_more;
+        if (trial.open_quote && trial.preview.count < FEWEST_LINES && !by_blanks) stopped = trial;
         if (!divides_records(&trial.preview)) continue;
         if (heads_single_column(&trial.preview))
             doubtful |= !by_blanks && !holds_number(&trial.preview, trial.preview.records + 1);
         else if (by_blanks ? blanks_are_better(&trial, &best) : trial.score > best.score)
             best = trial;
     }
+    /* An open quote hides the records that would have spoken for a separator. */
+    if (stopped.open_quote && best.score <= STRAY_SCORE) return stopped;
     if (best.score > 0) return best;
     if (doubtful)
         warning(task, "line 1 has no comma, so the file was read as a single column; if it is a "
                       "title, give skip=1");
-    best = try_separator(task, head, NO_SEPARATOR);
-    best.wants_more |= wants_more;
-    return best;
+    return try_separator(task, head, NO_SEPARATOR);
 }
 
 static bool can_separate(char c) {

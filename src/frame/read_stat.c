@@ -297,7 +297,7 @@ static Frame *assemble(const Import *import) {
     const size_t rows = import->count ? import->variables->column->length : 0;
     for (size_t j = 0; j < import->count && keep_going(task); j++) {
         StatVariable *variable = &import->variables[j];
-        names[j] = variable->name;
+        names[j] = name_or_place(task, variable->name, j);
         columns[j] = variable->column;
         if (columns[j]->length != rows) fail(task, "the file ends within a row");
         if (!variable->is_string) apply_numeric_marks(columns[j], import->options->missing, '.');

@@ -67,8 +67,8 @@ static Frame *assemble(Task *task, const Layout *layout, RawColumn *raw) {
     for (size_t j = layout->has_row_names; j < layout->width && keep_going(task); j++) {
         const Field *field = &layout->fields[j];
         if (!*field->name && layout->width > 1 && is_blank(&raw[j])) continue;
-        names[count] = *field->name ? field->name : text_format(task, "V%zu", count + 1);
-        if (!names[count] || !finish_column(task, layout, field, names[count], &raw[j])) break;
+        names[count] = name_or_place(task, field->name, count);
+        if (!finish_column(task, layout, field, names[count], &raw[j])) break;
         apply_numeric_marks(raw[j].column, layout->options->missing, layout->decimal);
         columns[count++] = raw[j].column;
     }

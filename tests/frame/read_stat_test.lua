@@ -35,6 +35,11 @@ t.test("labels on only some values leave numbers, and say so", function()
     t.equal(read_table(path_of("trial.dta"), { na = 99 }).AGE, { 31, 45, NA, 52 })
 end)
 
+t.test("a variable without a name gets one", function()
+    local bytes = t.read(path_of("trial.xpt")):gsub("WEIGHT", "      ")
+    t.equal(names(tables.read(bytes))[1], "V1")
+end)
+
 t.test("a damaged file, and options for text, are refused", function()
     t.fails("cannot read this Stata file", tables.read, t.read(path_of("trial.dta")):sub(1, 900))
     t.fails("only options are na= and encoding=", read_table, path_of("trial.sav"), { skip = 1 })
