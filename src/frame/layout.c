@@ -1,6 +1,7 @@
 #include "frame/layout.h"
 
 #include "base/decimal.h"
+#include "frame/decimal_mark.h"
 #include "frame/faults.h"
 #include "frame/fields.h"
 #include "frame/footer.h"
@@ -261,28 +262,6 @@ static bool read_header(Search *search) {
     return true;
 }
 
-/* Counts the numbers that only one decimal mark can read, and notes the columns with words. */
-static void survey_rows(const Search *search) {
-    Layout *layout = search->layout;
-    size_t points = 0, commas = 0;
-    for (const Record *row = search->next; row < search->end; row++)
-        for (size_t j = 0; j < min_size(row->filled, layout->width); j++) {
-            const Span cell = cell_at(search->preview, row, j);
-            double value;
-            const bool by_point = spells_number(cell, '.', &value);
-            const bool has_mark =
-                memchr(cell.text, '.', cell.length) || memchr(cell.text, ',', cell.length);
-            const bool by_comma = has_mark ? spells_number(cell, ',', &value) : by_point;
-            points += by_point && !by_comma;
-            commas += by_comma && !by_point;
-            layout->fields[j].expects_text |= !by_point && !by_comma && !spells_missing(cell);
-        }
-    const char separator = layout->dialect.separator, *given = layout->options->decimal;
-    const bool by_comma = separator == ',' ? commas && !points : commas > points;
-    layout->decimal_known = given || (separator == ',' ? points : !points != !commas);
-    layout->decimal = given ? *given : by_comma || (separator == ';' && !points) ? ',' : '.';
-}
-
 Layout *find_layout(Task *task, const Source *source, const ReadOptions *options) {
     const char *decimal = options->decimal;
     if (decimal && strcmp(decimal, ".") != 0 && strcmp(decimal, ",") != 0)
@@ -293,6 +272,7 @@ Layout *find_layout(Task *task, const Source *source, const ReadOptions *options
     *layout = (Layout){source, options, preview->dialect, .width = preview->width};
     Search search = {task, layout, preview, preview->records, preview->records + preview->count};
     if ((!options->skip_given && !pass_titles(&search)) || !read_header(&search)) return NULL;
-    survey_rows(&search);
-    return find_end_of_rows(task, layout) ? layout : NULL;
+    return survey_rows(task, layout, preview, search.next) && find_end_of_rows(task, layout)
+               ? layout
+               : NULL;
 }

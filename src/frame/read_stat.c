@@ -30,7 +30,7 @@ struct StatFormat {
     const char *first_bytes; /* one of which comes before the signature */
 };
 
-enum { DAY = 86400 };
+enum { DAY = 86400, LONGEST_SET_NAME = 256 };
 
 static const Program stata = {
     "Stata", -3653.0 * DAY, {{"%td", DAY}, {"%d", DAY}, {"%tc", 1e-3}, {"%tC", 1e-3}}};
@@ -90,6 +90,7 @@ typedef struct Import {
     Dictionary set_names;
     ValueLabel **label_sets; /* one for each of those names */
     size_t set_room;
+    size_t longest_set_name;
 } Import;
 
 /* ReadStat takes a few bytes at a time, so they come through a window. */
@@ -165,7 +166,18 @@ static size_t label_set_named(Import *import, const char *name) {
     if (!name) return NOT_FOUND;
     import->label_sets = with_room(import->task, import->label_sets, import->set_names.count,
                                    &import->set_room, sizeof(ValueLabel *));
-    return dictionary_add(import->task, &import->set_names, name, strlen(name));
+    return dictionary_add(import->task, &import->set_names, name,
+                          strnlen(name, import->longest_set_name));
+}
+
+/* ReadStat hands over the name of a Stata label set as the file has it, in a field of fixed size
+ * that a damaged file may leave without an end. */
+static int take_metadata(readstat_metadata_t *metadata, void *context) {
+    Import *import = context;
+    const int release = readstat_get_file_format_version(metadata);
+    if (import->format->program == &stata)
+        import->longest_set_name = release < 110 ? 8 : release < 118 ? 32 : 128;
+    return status_of(import);
 }
 
 static Calendar calendar_for(const Program *program, const char *format) {
@@ -262,6 +274,7 @@ static bool run_parser(Import *import, const Source *source, Parse *parse) {
     readstat_set_seek_handler(parser, seek_stream);
     readstat_set_read_handler(parser, read_stream);
     readstat_set_io_ctx(parser, stream);
+    readstat_set_metadata_handler(parser, take_metadata);
     readstat_set_variable_handler(parser, take_variable);
     readstat_set_value_handler(parser, take_value);
     readstat_set_value_label_handler(parser, take_label);
@@ -318,7 +331,7 @@ Frame *read_stat_file(Task *task, const Source *source, const StatFormat *format
              format->program->name);
         return NULL;
     }
-    Import import = {task, format, .options = options};
+    Import import = {task, format, .options = options, .longest_set_name = LONGEST_SET_NAME};
     if (!run_parser(&import, source, format->parse)) return NULL;
     if (path && format->program == &sas && import.set_names.count &&
         !read_sas_catalogue(&import, path))

@@ -40,6 +40,12 @@ t.test("a variable without a name gets one", function()
     t.equal(names(tables.read(bytes))[1], "V1")
 end)
 
+t.test("the name of a label set may lack its end", function()
+    local bytes = t.read(path_of("trial-12.dta"))
+    local at = bytes:find("DOSES", 1, true) + 3 * 33
+    t.equal(#tables.read(bytes:sub(1, at - 1) .. ("x"):rep(33) .. bytes:sub(at + 33)), 4)
+end)
+
 t.test("a damaged file, and options for text, are refused", function()
     t.fails("cannot read this Stata file", tables.read, t.read(path_of("trial.dta")):sub(1, 900))
     t.fails("only options are na= and encoding=", read_table, path_of("trial.sav"), { skip = 1 })

@@ -126,6 +126,9 @@ t.test("1,234 is never a silent guess", function()
     t.equal(column({ '"1,234"', "5" }), { 1234, 5 })
     t.contains(warnings({ '"1,234"', "5" }), "'.' as its decimal mark")
     t.equal(tables.read("x\ty\n1,234\t0,5\n").x, { 1.234 })
+    local counts = { "293", "3.449", "1.624", "509" }
+    t.fails("'3.449' may stand for thousands", column, counts, "\t")
+    t.equal(column(counts, "\t", { dec = "," }), { 293, 3449, 1624, 509 })
     t.fails("dec must be", column, { "1" }, ",", { dec = ";" })
 end)
 
