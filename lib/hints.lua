@@ -140,11 +140,16 @@ local function nearest_global(name)
     return core.did_you_mean(name, names)
 end
 
+---@param name string one that R or Python may have
+---@return string
+function hints.for_name(name)
+    return bracketed(INSTEAD[name] and "write " .. INSTEAD[name])
+end
+
 ---@param name string an undefined global that was used as a value
 ---@return string
 function hints.for_value(name)
-    local instead = INSTEAD[name]
-    if instead and string.find(name, "^%u") then return bracketed("write " .. instead) end
+    if INSTEAD[name] and string.find(name, "^%u") then return hints.for_name(name) end
     local nearest = nearest_global(name)
     return nearest ~= "" and nearest or bracketed('text needs quotes: "' .. name .. '"')
 end
@@ -156,9 +161,8 @@ local function for_undefined(action, name)
     if name == "library" then return bracketed(BUILT_IN) end
     if action == "get length of" then return bracketed("a comment starts with --") end
     if action == "perform bitwise operation on" then return bracketed(FORMULA) end
-    local instead = INSTEAD[name]
-    local is_habit = instead and (string.find(action, "^perform") == nil or name == "pi")
-    return is_habit and bracketed("write " .. instead) or nearest_global(name)
+    local is_habit = INSTEAD[name] and (not string.find(action, "^perform") or name == "pi")
+    return is_habit and hints.for_name(name) or nearest_global(name)
 end
 
 ---@param message string an error raised by Lua itself

@@ -16,7 +16,8 @@ static int ask_lua(lua_State *L) {
     lua_pushstring(L, earlier_lines);
     lua_pushlstring(L, rl_line_buffer, (size_t)rl_point);
     lua_concat(L, 2);
-    lua_call(L, 1, 2);
+    lua_pushstring(L, rl_line_buffer + rl_point);
+    lua_call(L, 2, 2);
     return 2;
 }
 

@@ -52,7 +52,8 @@ static const Option options[] = {
     {"--seed", "N", "start as after set_seed(N)", .apply = set_seed},
     {"--threads", "N", "use N threads (by default, one for each core)", .apply = set_threads},
     {"--translate", "FILE", "print the file as plain Lua", .action = ACTION_TRANSLATE},
-    {"--man", "FOLDER", "write the manual into the folder as man pages", .action = ACTION_MAN},
+    {"--man", "FOLDER", "write the manual's pages into FOLDER/man1 and FOLDER/man7",
+     .action = ACTION_MAN},
     {"--help", NULL, "print this summary", .action = ACTION_HELP},
     {"--version", NULL, "print the version", .action = ACTION_VERSION},
 };
