@@ -2,7 +2,7 @@
  * faster than they can be computed. */
 #pragma once
 
-#include "linalg/cross_products.h"
+#include "linalg/table_products.h"
 
 typedef struct Sketch {
     size_t rows, columns, stride;
@@ -14,6 +14,6 @@ typedef struct Sketch {
  * is not used. */
 bool sketch_table(Task *task, const Table *table, bool centred, Sketch *sketch);
 
-/* xⱼᵀv is within length[j]·*error of estimates[j], for every column. */
-bool sketch_products(Task *task, const Sketch *sketch, const double *v, double *estimates,
-                     double *error);
+/* For each of the columns, xⱼᵀv is within length[j]·*error of estimates[j]. */
+bool sketch_products(Task *task, const Sketch *sketch, ColumnList columns, const double *v,
+                     double *estimates, double *error);

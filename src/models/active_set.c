@@ -107,7 +107,11 @@ static bool descend(Task *task, ActiveSet *set, const NetPenalty *penalty) {
         memcpy(set->step, set->pull, set->members.count * sizeof *set->step);
         growing_solve(&set->factor, set->step);
     } while (advance(set, penalty) < 1 && keep_going(task));
-    set->quadratic->update(set->quadratic, set->members, set->beta);
+    for (size_t k = 0; k < set->members.count; k++) {
+        const size_t j = set->members.index[k];
+        set->quadratic->gradient[j] = penalty->l1[j] * set->sign[j] + penalty->l2[j] * set->beta[j];
+    }
+    set->quadratic->update(set->quadratic, set->members, set->beta, true);
     return !failed(task);
 }
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "models/net_path.h"
+#include "models/ridge.h"
 
 enum { GRID_SIZE = 100, MOST_STEPS = 200 };
 
@@ -106,7 +107,7 @@ static bool fit_path(Task *task, Path *path, Grid grid) {
     Net net;
     if (!lambda || !net_begin(task, &net, &out.columns, 0)) return false;
     const Span span = default_span(&net);
-    const bool by_df = grid.count > 0 && path->method->tuning.option == RIDGE_DF;
+    const bool by_df = grid.count > 0 && path->method->tuning.option == OPTION_DF;
     if (grid.count == 0) set_default_grid(path, span);
     for (size_t k = 0; k < path->count; k++) {
         const size_t candidate = out.order[k];

@@ -1,5 +1,6 @@
 #include "models/likelihood.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -53,7 +54,7 @@ ALWAYS_INLINE double larger(double a, double b) {
 }
 
 typedef struct Totals {
-    double deviance, residual, variance, gain, loss;
+    double deviance, residual, variance, change, gain, loss;
 } Totals;
 
 /* With e = exp(−|η|), the likelier class has probability 1/(1 + e) and the other e/(1 + e). Working
@@ -64,17 +65,19 @@ VECTORISED static void apply_link(const Likelihood *likelihood, size_t first, si
     const double *y = problem->y[0] + first, *log_odds = likelihood->trial_log_odds + first;
     const double *before = likelihood->log_odds + first;
     double *residual = likelihood->residual + first, *variance = likelihood->variance + first;
-    double weights[BLOCK_ROWS], deviance = 0, residuals = 0, variances = 0;
+    double weights[BLOCK_ROWS], deviance = 0, residuals = 0, variances = 0, change = 0;
     double gain = totals->gain, loss = totals->loss;
     weights_of_samples(likelihood->sample, 0, first, count, weights);
     for (size_t i = 0; i < count; i++)
         variance[i] = exp_of_negative(larger(-fabs(log_odds[i]), -FARTHEST));
-#pragma omp simd reduction(+ : deviance, residuals, variances) reduction(max : gain, loss)
+#pragma omp simd reduction(+ : deviance, residuals, variances, change) reduction(max : gain, loss)
     for (size_t i = 0; i < count; i++) {
         const double eta = log_odds[i], e = variance[i], likely = 1 / (1 + e), other = e * likely;
         const double against = eta > 0 ? 1 - y[i] : y[i], weight = weights[i];
         const double move = weight > 0 ? (2 * y[i] - 1) * (eta - before[i]) : 0;
+        const double old = residual[i];
         residual[i] = (eta > 0 ? weight : -weight) * (other - against);
+        change += (residual[i] - old) * (residual[i] - old) / larger(weight, DBL_MIN);
         variance[i] = likely * other;
         deviance += weight * (log_of_one_plus(e) + against * fabs(eta));
         residuals += residual[i];
@@ -84,8 +87,12 @@ VECTORISED static void apply_link(const Likelihood *likelihood, size_t first, si
     }
     for (size_t i = 0; problem->weights && i < count; i++)
         variance[i] *= problem->weights[first + i];
-    *totals = (Totals){totals->deviance + 2 * deviance, totals->residual + residuals,
-                       totals->variance + variances, gain, loss};
+    *totals = (Totals){totals->deviance + 2 * deviance,
+                       totals->residual + residuals,
+                       totals->variance + variances,
+                       totals->change + change,
+                       gain,
+                       loss};
 }
 
 typedef struct Pass {
@@ -118,10 +125,11 @@ static void add_up(Likelihood *likelihood, const Pass *pass) {
     Totals sum = {0};
     for (const Totals *part = pass->totals; part < pass->totals + pass->chunks; part++)
         sum = (Totals){sum.deviance + part->deviance, sum.residual + part->residual,
-                       sum.variance + part->variance, fmax(sum.gain, part->gain),
-                       fmax(sum.loss, part->loss)};
+                       sum.variance + part->variance, sum.change + part->change,
+                       fmax(sum.gain, part->gain),    fmax(sum.loss, part->loss)};
     likelihood->deviance = sum.deviance;
     likelihood->total_variance = sum.variance;
+    likelihood->drift += sqrt(sum.change);
     likelihood->gain = sum.gain;
     likelihood->loss = sum.loss;
     likelihood->score[likelihood->table.count] =
@@ -183,7 +191,7 @@ bool likelihood_begin(Task *task, Likelihood *likelihood, const Sample *sample,
         .point = NEW_ZEROS(task, double, columns + 1),
         .score = NEW_ZEROS(task, double, columns + 1),
         .log_odds = NEW_ZEROS(task, double, rows),
-        .residual = NEW(task, double, rows),
+        .residual = NEW_ZEROS(task, double, rows),
         .variance = NEW(task, double, rows),
         .trial = NEW(task, double, columns + 1),
         .trial_log_odds = NEW(task, double, rows),

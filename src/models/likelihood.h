@@ -21,6 +21,9 @@ typedef struct Likelihood {
     /* In the last step, the largest move of a row's log odds towards its class, and away from it.
      */
     double gain, loss;
+    /* Σ √Σ(change in residual)²/weight over all evaluations. Times the length of its column, the
+     * growth of this bounds the change in a score. */
+    double drift;
 
     double *trial, *trial_log_odds;
 } Likelihood;

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    FEW_COLUMNS = 24, /* below this, the information costs little more than the score */
+    FEW_COLUMNS = 8, /* below this, the information costs little more than the score */
     MOST_ITERATIONS = 200,
     RECEDING_STEPS = 3,
     MOST_STALLS = 12,

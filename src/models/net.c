@@ -26,7 +26,7 @@ static bool begin_from_rows(Task *task, Net *net, const NetColumns *columns) {
     const size_t y = problem->columns + net->response;
     weights_of_samples(columns->sample, 0, 0, problem->rows, rows->weights);
     for (size_t i = 0; i < problem->rows; i++)
-        rows->target[i] = rows->residual[i] =
+        rows->target[i] =
             columns->length[y] > 0 ? rows->weights[i] * (problem->x[y][i] - columns->mean[y]) : 0;
     return net_solver_begin(task, &net->solver, columns, &rows->base);
 }
@@ -133,7 +133,7 @@ void net_coefficients(const Net *net, double *out) {
 bool net_df(Task *task, Net *net, double *df) {
     NetSolver *solver = &net->solver;
     const Problem *problem = solver->columns->sample->problem;
-    if (net->newton && solver->penalty.ridge > 0 && !net_newton_settle(task, net->newton))
+    if (net->newton && solver->penalty.ridge > 0 && !net_model_settle(task, &net->newton->model))
         return false;
     if (!net_solver_trace(task, solver, df)) return false;
     /* A binomial fit's intercept is a column, which is in the set unless it is exactly 0. */

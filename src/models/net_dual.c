@@ -18,7 +18,7 @@ typedef struct Point {
 
 struct NetDual {
     RowQuadratic *rows;
-    ColumnList penalised, support;
+    ColumnList penalised, support; /* among the candidates */
     double *sign;
     bool *in_kernel;
     Dense kernel; /* Σ xⱼxⱼᵀ·ridge/l2ⱼ over the support, which no change of λ or W disturbs */
@@ -38,15 +38,13 @@ struct NetDual {
 NetDual *net_dual_new(Task *task, RowQuadratic *rows, const NetPenalty *penalty) {
     const size_t n = rows->table.rows, p = rows->table.count;
     NetDual *dual = NEW(task, NetDual, 1);
-    ColumnList penalised = {NEW(task, size_t, p), 0}, free = {NEW(task, size_t, p), 0};
+    ColumnList free = {NEW(task, size_t, p), 0};
     if (failed(task)) return NULL;
-    for (size_t j = 0; j < p; j++) {
-        ColumnList *list = penalty->l2[j] > 0 ? &penalised : &free;
-        if (rows->base.length[j] > 0) list->index[list->count++] = j;
-    }
+    for (size_t j = 0; j < p; j++)
+        if (penalty->l2[j] == 0 && rows->base.length[j] > 0) free.index[free.count++] = j;
     *dual = (NetDual){
         .rows = rows,
-        .penalised = penalised,
+        .penalised = {NEW(task, size_t, p), 0},
         .support = {NEW(task, size_t, p), 0},
         .sign = NEW_ZEROS(task, double, p),
         .in_kernel = NEW_ZEROS(task, bool, p),
@@ -78,9 +76,9 @@ static void load_column(const NetDual *dual, size_t j, double factor, double *ou
 static bool change_kernel(Task *task, NetDual *dual, const NetPenalty *penalty, bool adding) {
     const Arena mark = task_mark(task);
     Dense panel = dense_new(task, dual->kernel.rows, PANEL_COLUMNS);
-    for (size_t k = 0; k < dual->penalised.count && keep_going(task);) {
-        for (panel.columns = 0; k < dual->penalised.count && panel.columns < PANEL_COLUMNS; k++) {
-            const size_t j = dual->penalised.index[k];
+    const size_t count = dual->rows->table.count;
+    for (size_t j = 0; j < count && keep_going(task);) {
+        for (panel.columns = 0; j < count && panel.columns < PANEL_COLUMNS; j++) {
             if (dual->in_kernel[j] == adding || (dual->sign[j] != 0) != adding) continue;
             dual->in_kernel[j] = adding;
             dual->ridge = NAN;
@@ -230,16 +228,28 @@ static bool has_stopped(const NetDual *dual) {
 static void write_slopes(const NetDual *dual, const NetPenalty *penalty, double *beta) {
     for (size_t k = 0; k < dual->penalised.count; k++) {
         const size_t j = dual->penalised.index[k];
+        dual->rows->base.gradient[j] = dual->next.gradient[j];
         beta[j] = slope_for(penalty, j, dual->next.gradient[j]);
     }
     for (size_t k = 0; k < dual->free.count; k++)
         beta[dual->free.index[k]] = k < dual->schur.order ? dual->free_beta[k] : 0;
 }
 
+static void take_candidates(NetDual *dual, const NetPenalty *penalty, const double *beta) {
+    const Quadratic *quadratic = &dual->rows->base;
+    memset(dual->sign, 0, quadratic->columns * sizeof *dual->sign);
+    dual->penalised.count = 0;
+    for (size_t k = 0; k < quadratic->candidates.count; k++) {
+        const size_t j = quadratic->candidates.index[k];
+        if (penalty->l2[j] == 0 || quadratic->length[j] == 0) continue;
+        dual->penalised.index[dual->penalised.count++] = j;
+        dual->sign[j] = sign_of(penalty, j, beta[j]);
+    }
+}
+
 bool net_dual_minimise(Task *task, NetDual *dual, const NetPenalty *penalty, double *beta) {
     const size_t *index = dual->penalised.index;
-    for (size_t k = 0; k < dual->penalised.count; k++)
-        dual->sign[index[k]] = sign_of(penalty, index[k], beta[index[k]]);
+    take_candidates(dual, penalty, beta);
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         if (!factor_system(task, dual, penalty)) return false;
         solve_for_signs(dual, penalty);

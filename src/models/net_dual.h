@@ -18,7 +18,8 @@ NetDual *net_dual_new(Task *task, RowQuadratic *rows, const NetPenalty *penalty)
 /* The weights have changed. */
 void net_dual_invalidate(NetDual *dual);
 
-/* From the signs of `beta`, and into it. It leaves the quadratic's residual up to date. */
+/* Over the quadratic's candidates, from the signs of `beta` and into it. It leaves the residual and
+ * the gradient up to date. */
 bool net_dual_minimise(Task *task, NetDual *dual, const NetPenalty *penalty, double *beta);
 
 /* The trace of the smoother on the non-zero columns. */

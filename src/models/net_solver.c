@@ -9,6 +9,12 @@ static size_t design_columns(const NetSolver *solver) {
     return solver->columns->sample->problem->columns;
 }
 
+static void shortlist(NetSolver *solver, double ratio) {
+    if (!solver->rows) return;
+    row_quadratic_shortlist(solver->rows, solver->set.beta, solver->penalty.l1, ratio);
+    net_solver_update(solver, false);
+}
+
 bool net_solver_begin(Task *task, NetSolver *solver, const NetColumns *columns,
                       Quadratic *quadratic) {
     const size_t count = quadratic->columns, rows = columns->sample->problem->rows;
@@ -24,8 +30,7 @@ bool net_solver_begin(Task *task, NetSolver *solver, const NetColumns *columns,
         return false;
     for (size_t j = 0; j < design_columns(solver); j++)
         if (columns->unit[j] > 0 || columns->length[j] == 0) solver->penalty.l1[j] = INFINITY;
-    if (solver->rows)
-        row_quadratic_shortlist(solver->rows, solver->set.sign, solver->penalty.l1, 1);
+    shortlist(solver, 1);
     return true;
 }
 
@@ -62,10 +67,8 @@ void net_solver_set_lambda(NetSolver *solver, double lambda) {
     if (lambda > solver->columns->most_lambda) lambda = solver->columns->most_lambda;
     const double ridge = lambda * (1 - alpha);
     set_penalty(solver, lambda * alpha, solver->dual ? fmax(ridge, least_ridge(solver)) : ridge);
-    if (solver->rows && !solver->dual)
-        row_quadratic_shortlist(
-            solver->rows, solver->set.sign, solver->penalty.l1,
-            lambda < solver->lambda && isfinite(solver->lambda) ? lambda / solver->lambda : 1);
+    const bool falling = lambda > 0 && lambda < solver->lambda && isfinite(solver->lambda);
+    shortlist(solver, falling ? lambda / solver->lambda : 1);
     solver->lambda = lambda;
 }
 
@@ -75,7 +78,7 @@ void net_solver_update(NetSolver *solver, bool curvature) {
         return;
     }
     solver->set.stale |= curvature;
-    solver->quadratic->update(solver->quadratic, solver->set.members, solver->set.beta);
+    solver->quadratic->update(solver->quadratic, solver->set.members, solver->set.beta, false);
 }
 
 bool net_solver_minimise(Task *task, NetSolver *solver) {
@@ -85,16 +88,17 @@ bool net_solver_minimise(Task *task, NetSolver *solver) {
         if (solver->penalty.ridge == 0) return fail(task, "the penalised fit did not converge");
         solver->dual = net_dual_new(task, solver->rows, &solver->penalty);
         if (!solver->dual) return false;
-        net_solver_set_lambda(solver, solver->lambda);
+        set_penalty(solver, solver->lambda * solver->columns->settings->alpha,
+                    fmax(solver->penalty.ridge, least_ridge(solver)));
     }
     return net_dual_minimise(task, solver->dual, &solver->penalty, solver->set.beta);
 }
 
 bool net_solver_verify(Task *task, NetSolver *solver, bool *complete) {
     *complete = true;
-    if (!solver->rows || solver->dual) return true;
+    if (!solver->rows) return true;
     if (solver->quadratic->candidates.count == solver->quadratic->columns) return true;
-    if (!row_quadratic_screen(task, solver->rows)) return false;
+    if (!row_quadratic_screen(task, solver->rows, solver->penalty.l1)) return false;
     *complete = !row_quadratic_widen(solver->rows, solver->penalty.l1);
     return true;
 }
@@ -102,10 +106,10 @@ bool net_solver_verify(Task *task, NetSolver *solver, bool *complete) {
 /* Makes candidates of the columns that may have the largest gradient for their penalty. */
 static bool list_leaders(Task *task, NetSolver *solver) {
     RowQuadratic *rows = solver->rows;
-    if (!row_quadratic_screen(task, rows)) return false;
+    if (!row_quadratic_screen(task, rows, NULL)) return false;
     double at_least = 0;
     for (size_t j = 0; j < design_columns(solver); j++) {
-        const double least = fabs(rows->estimates[j]) - rows->error * rows->sketch->length[j];
+        const double least = fabs(rows->estimates[j]) - rows->doubt[j] * rows->sketch->length[j];
         if (is_penalised(solver->columns, j) && least > at_least * solver->columns->unit[j])
             at_least = least / solver->columns->unit[j];
     }

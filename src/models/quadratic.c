@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-static void update(Quadratic *quadratic, ColumnList support, const double *beta) {
+static void update(Quadratic *quadratic, ColumnList support, const double *beta, bool only_zeros) {
+    (void)only_zeros;
     const GramQuadratic *gram = (const GramQuadratic *)quadratic;
     double *gradient = quadratic->gradient;
     memset(gradient, 0, quadratic->columns * sizeof *gradient);

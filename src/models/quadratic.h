@@ -18,7 +18,8 @@ struct Quadratic {
     ColumnList candidates;
     double *gradient;
 
-    void (*update)(Quadratic *quadratic, ColumnList support, const double *beta);
+    /* With `only_zeros` it may leave the gradient of a column whose β is not 0 as it is. */
+    void (*update)(Quadratic *quadratic, ColumnList support, const double *beta, bool only_zeros);
     /* out[i, k] = H[rows i, columns k] */
     bool (*products)(Task *task, const Quadratic *quadratic, ColumnList rows, ColumnList columns,
                      Dense out);

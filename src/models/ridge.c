@@ -3,10 +3,10 @@
 #include "linalg/blas.h"
 #include "linalg/condition.h"
 #include "linalg/factor.h"
+#include "models/binomial_ridge.h"
 #include "models/shrinkage.h"
 #include "resample/reduction.h"
 
-enum { OPTION_LAMBDA, OPTION_DF };
 enum { GRID_SIZE = 100, MOST_STEPS = 200 };
 
 /* The default grid runs from where every share is nearly 0 to where every share is nearly 1. */
@@ -124,6 +124,8 @@ static bool ridge_fit(Task *task, Path *path, Grid grid) {
 const Fitter ridge_fitter = {SHRINKAGE_HOOKS, .is_continuous = true, .fit = ridge_fit};
 
 static bool configure(Task *task, const Problem *problem, const Options *options, Method *method) {
+    if (problem->family == FAMILY_BINOMIAL)
+        return configure_binomial_ridge(task, problem, options, method);
     const Penalty penalty = {argument(options->arguments, "standardize")->number != 0,
                              options->penalty};
     method->fitter = &ridge_fitter;

@@ -3,6 +3,9 @@
 
 #include "resample/learner.h"
 
+/* The learner's tuning options. */
+enum { OPTION_LAMBDA, OPTION_DF };
+
 /* For a numeric response. Its settings are a Penalty (models/spectrum.h). */
 extern const Fitter ridge_fitter;
 

@@ -13,24 +13,28 @@ typedef struct RowQuadratic {
     double *residual; /* target − WXβ, as of the last update */
 
     const Sketch *sketch;
-    double *estimates, error; /* of the gradient, from the last screening */
-    double *earlier;          /* those at the last shortlisting */
+    /* At the residual `screened`, a column's gradient is within doubt·length of its estimate. */
+    double *screened, *estimates, *doubt;
+    double *earlier;     /* the estimates at the last shortlisting */
+    ColumnList doubtful; /* at the last screening */
     bool *listed;
+    size_t *spare;
 } RowQuadratic;
 
 /* The caller fills in the weights, the target, the lengths and the scale. */
 bool row_quadratic_begin(Task *task, RowQuadratic *rows, const Table *table, const Sketch *sketch);
 
-/* Estimates the gradient of every column at the last update. */
-bool row_quadratic_screen(Task *task, RowQuadratic *rows);
+/* Brings the estimates up to the last update, closely for any column that may pass `l1`; or if that
+ * is NULL, for all. */
+bool row_quadratic_screen(Task *task, RowQuadratic *rows, const double *l1);
 
 /* Adds to the candidates each column that, by the last screening, may have |gradient| > l1, and
  * returns whether one does. */
 bool row_quadratic_widen(RowQuadratic *rows, const double *l1);
 
-/* Starts the list afresh for a penalty `ratio` times the last: with the columns that have a sign,
- * and those whose gradient is heading for the bound. */
-void row_quadratic_shortlist(RowQuadratic *rows, const double *sign, const double *l1,
+/* Starts the list afresh for a penalty `ratio` times the last: with the non-zero columns,
+ * and those whose gradient is heading for the bound. An update must follow. */
+void row_quadratic_shortlist(RowQuadratic *rows, const double *beta, const double *l1,
                              double ratio);
 
 /* Σ (residual − from)²/weight: the RSS, or with `from`, the size of the step since that residual.
