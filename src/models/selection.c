@@ -157,27 +157,40 @@ static bool add_r2_columns(Task *task, Path *path, double total) {
     return true;
 }
 
+/* Σ (z − mean)² for each column and then the response, without a pass if the moments have them. */
+static const double *sums_of_squares(Task *task, const Sample *sample) {
+    Spread spread;
+    if (!sample->moments) return sample_spread(task, sample, &spread) ? spread.squares : NULL;
+    const Dense cross = sample->moments->cross;
+    double *squares = NEW(task, double, cross.rows);
+    for (size_t j = 0; squares && j < cross.rows; j++) squares[j] = AT(cross, j, j);
+    return squares;
+}
+
+static bool describe_path(Task *task, Path *path) {
+    const Problem *problem = path->sample->problem;
+    const double *squares = sums_of_squares(task, path->sample);
+    ColumnStatus *status = NEW(task, ColumnStatus, problem->columns);
+    if (failed(task)) return false;
+    for (size_t j = 0; j < problem->columns; j++)
+        status[j] = squares[j] > 0 ? COLUMN_USED : COLUMN_CONSTANT;
+    path->status = status;
+    if (path->purpose != PURPOSE_SHOW) return true;
+    return add_terms_column(task, path) && (problem->family == FAMILY_BINOMIAL ||
+                                            add_r2_columns(task, path, squares[problem->columns]));
+}
+
 bool path_of_subsets(Task *task, Path *path, const SearchUnits *units, const Subset *subsets,
                      size_t count) {
-    const Problem *problem = path->sample->problem;
-    ColumnStatus *status = NEW(task, ColumnStatus, problem->columns);
     bool *separated = NEW(task, bool, count);
     path->state = NEW_COPY(task, State, (&(State){units, subsets}), 1);
-    Spread spread;
-    if (!path_allocate(task, path, count) || !sample_spread(task, path->sample, &spread))
-        return false;
-    for (size_t j = 0; j < problem->columns; j++)
-        status[j] = spread.squares[j] > 0 ? COLUMN_USED : COLUMN_CONSTANT;
+    if (!path_allocate(task, path, count)) return false;
     for (size_t k = 0; k < count; k++) {
         path->values[k] = (double)subsets[k].size;
         path->df[k] = subsets[k].df;
         path->rss[k] = subsets[k].rss;
         separated[k] = subsets[k].separated;
     }
-    path->status = status;
     path->separated = separated;
-    if (path->purpose != PURPOSE_SHOW) return true;
-    return add_terms_column(task, path) &&
-           (problem->family == FAMILY_BINOMIAL ||
-            add_r2_columns(task, path, spread.squares[problem->columns]));
+    return path->purpose == PURPOSE_SCORE || describe_path(task, path);
 }

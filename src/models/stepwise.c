@@ -71,7 +71,8 @@ static bool path_of_steps(Task *task, Path *path, Steps steps, Grid grid) {
         !path_of_subsets(task, path, &settings->rules.units, subsets, count))
         return false;
     const bool last_wins = count == 1 || stops_early(&path->method->tuning, grid);
-    return !steps.status || !last_wins || name_separating_columns(task, path, steps.status);
+    return !steps.status || !path->status || !last_wins ||
+           name_separating_columns(task, path, steps.status);
 }
 
 static bool fit_steps(Task *task, Path *path, Grid grid) {

@@ -30,6 +30,7 @@ typedef struct Search {
     Branches waiting;
     double *shares; /* of the whole search, for each waiting branch: a guess, for progress */
     size_t capacity;
+    double done; /* the shares of the branches that have been finished */
 
     Walk walks[MOST_WALKS];
     size_t walks_made;
@@ -113,6 +114,7 @@ static bool take_walk(Task *task, size_t index, void *context) {
     Search *search = context;
     Walk walk = search->walks[index]; /* a copy, so that threads share no cache line */
     const size_t branch = search->waiting.count + index, words = walk.records.words;
+    progress_report(task, "best subsets", search->done);
     Tableau t = tableau_copy(task, search->t);
     OpenUnit *units = NEW(task, OpenUnit, search->count);
     size_t *columns = NEW(task, size_t, t.width), count = 0, width = 0;
@@ -176,8 +178,7 @@ static bool add_waiting(Task *task, Search *search, Sizes sizes, const Word *set
     return true;
 }
 
-/* Adds to `done` the shares of the branches that were finished. */
-static bool run_round(Task *task, Search *search, double *done) {
+static bool run_round(Task *task, Search *search) {
     const size_t count = min_size(search->waiting.count, MOST_WALKS);
     const size_t words = search->records->words;
     search->waiting.count -= count;
@@ -188,7 +189,7 @@ static bool run_round(Task *task, Search *search, double *done) {
     for (size_t k = 0; k < count; k++) {
         const Branches *deferred = &search->walks[k].deferred;
         records_merge(search->records, &search->walks[k].records);
-        if (deferred->count == 0) *done += shares[k];
+        if (deferred->count == 0) search->done += shares[k];
         /* The deepest was deferred first. It is the most promising, so it goes on top. */
         for (size_t b = deferred->count; b-- > 0;)
             if (!add_waiting(task, search, deferred->sizes[b], deferred->sets + 2 * words * b,
@@ -207,10 +208,8 @@ bool find_best_subsets(Task *task, const SubsetProblem *problem, const Goal *goa
     if (!sets || !make_root(task, problem, &search, sets)) return false;
     const Sizes sizes = {search.forced, min_size(goal->largest, search.forced + search.rank)};
     if (!add_waiting(task, &search, sizes, sets, 1)) return false;
-    for (double done = 0; search.waiting.count;) {
-        if (!run_round(task, &search, &done)) return false;
-        progress_report(task, "best subsets", done);
-    }
+    while (search.waiting.count)
+        if (!run_round(task, &search)) return false;
     task_rewind(task, mark);
     return true;
 }
