@@ -142,7 +142,8 @@ static bool differ_in_case_only(const char *a, const char *b) {
 /* Sorting has put such levels side by side. */
 static void warn_of_case(const Review *review) {
     const Names *levels = review->factor->levels;
-    for (size_t k = 1; k < levels->count; k++) {
+    const bool are_identifiers = levels->count > MANY_LEVELS && levels->count == review->rows;
+    for (size_t k = 1; !are_identifiers && k < levels->count; k++) {
         if (!differ_in_case_only(levels->items[k - 1], levels->items[k])) continue;
         warning(review->task,
                 "column '%.60s' has levels that differ only in letter case (%s, %s); recode() can "

@@ -86,25 +86,15 @@ AVX2 static size_t fill_batch(const char **text, char mark, char separator, Batc
     return taken;
 }
 
-/* Neighbouring digits of two cells join into twos, and then fours. */
-AVX2 static __m256i join_fours(__m128i low, __m128i high) {
-    const __m256i twos =
-        _mm256_maddubs_epi16(_mm256_set_m128i(high, low), _mm256_set1_epi16(1 << 8 | 10));
-    return _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
-}
-
-/* Four cells from `i` on. A number below 2⁵² becomes a double by standing in the fraction of 2⁵².
- * It and its divisor are exact, so the quotient is rounded once. */
-AVX2 static __m256d values_from(const Batch *batch, size_t i) {
-    const __m128i *digits = batch->digits + i;
-    const __m256i fours =
-        _mm256_packus_epi32(join_fours(digits[0], digits[2]), join_fours(digits[1], digits[3]));
-    const __m256i eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(1 << 16 | 10000));
-    const __m256i whole =
-        _mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000)) + _mm256_srli_epi64(eights, 32);
-    const __m256d offset = _mm256_set1_pd(0x1p52);
-    const double *divisors = batch->divisors + i;
-    return (_mm256_or_pd(_mm256_castsi256_pd(whole), offset) - offset) / _mm256_loadu_pd(divisors);
+/* Neighbouring digits join into 2, 4, 8 and 16. That number and its divisor are exact, so the
+ * quotient is rounded once. */
+AVX2 static double value_at(const Batch *batch, size_t i) {
+    const __m128i twos = _mm_maddubs_epi16(batch->digits[i], _mm_set1_epi16(1 << 8 | 10));
+    const __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+    const __m128i eights =
+        _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
+    const uint64_t both = (uint64_t)_mm_cvtsi128_si64(eights);
+    return (double)(int64_t)((both & UINT32_MAX) * 100000000 + (both >> 32)) / batch->divisors[i];
 }
 
 /* Two short loops overlap their cells better than one long one. */
@@ -112,13 +102,7 @@ AVX2 static size_t take_batch(const char **text, char mark, char separator, doub
                               size_t count, size_t row) {
     Batch batch;
     const size_t taken = fill_batch(text, mark, separator, &batch, count < BATCH ? count : BATCH);
-    for (size_t i = taken; i % 4; i++) {
-        batch.digits[i] = _mm_setzero_si128();
-        batch.divisors[i] = 1;
-    }
-    double values[BATCH];
-    for (size_t i = 0; i < taken; i += 4) _mm256_storeu_pd(values + i, values_from(&batch, i));
-    for (size_t i = 0; i < taken; i++) columns[i][row] = values[i];
+    for (size_t i = 0; i < taken; i++) columns[i][row] = value_at(&batch, i);
     return taken;
 }
 #endif
