@@ -59,7 +59,12 @@ end
 ---@return NameSet
 local function fields_of(value)
     local set = {}
-    if type(value) == "userdata" and core.class_name(value) then
+    if core.class_name(value) == "model" then
+        for name in pairs(value) do
+            set[name] = true
+        end
+        return set
+    elseif type(value) == "userdata" and core.class_name(value) then
         local named, names = pcall(tenfold.names, value)
         return add(set, named and names or {})
     end
@@ -139,7 +144,9 @@ end
 ---@return NameSet? choices nil for file names
 local function in_quotes(context, statement)
     local word, name = context.quoted or "", declaration(context)
-    if context.quote == "`" then return word, columns_for(statement) end
+    if context.quote == "`" then
+        return word, add({}, matches(word, columns_for(statement)), "`")
+    end
     if context.bracket == "[" then return word, fields_of(value_at(context.callee)) end
     if name == "help" then return word, add({}, require("help.topics").names()) end
     if name == "dataset" then return word, add({}, tenfold.totable(tenfold.dataset().name)) end

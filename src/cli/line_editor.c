@@ -1,6 +1,5 @@
 #include "cli/line_editor.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <poll.h>
 #include <signal.h>
@@ -34,10 +33,11 @@ void editor_start(lua_State *L) {
     if (!on_terminal) return;
     setlocale(LC_CTYPE, "");
     rl_readline_name = "tenfold";
-    rl_catch_signals = 0;
+    rl_persistent_signal_handlers = 1;
     rl_change_environment = 0;
     completion_start(L);
     history_load();
+    rl_initialize();
 }
 
 static void take_line(char *text) {
@@ -46,32 +46,21 @@ static void take_line(char *text) {
     rl_callback_handler_remove();
 }
 
-static void abandon_line(void) {
-    rl_free_line_state();
-    rl_callback_sigcleanup();
-    rl_point = rl_end;
-    rl_redisplay();
-    fputs("^C", stdout);
-    rl_callback_handler_remove();
-}
-
-/* SIGINT is let in only while waiting, so none can slip between the test and the wait. */
+/* Readline only notes a signal, perhaps on another thread, and acts on it when asked. So the wait
+ * for a key is cut short now and then. Its handling of Ctrl-C ends in on_cancel(). */
 static void edit_line(const char *prompt) {
-    sigset_t interrupt, usual;
-    sigemptyset(&interrupt);
-    sigaddset(&interrupt, SIGINT);
-    sigprocmask(SIG_BLOCK, &interrupt, &usual);
+    enum { WAIT_MILLISECONDS = 100 };
     rl_reset_screen_size();
     rl_callback_handler_install(prompt, take_line);
     while (!line.done && !cancelled) {
         struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-        if (ppoll(&input, 1, NULL, &usual) > 0)
-            rl_callback_read_char();
-        else if (errno != EINTR)
-            take_line(NULL);
+        const bool has_key = poll(&input, 1, WAIT_MILLISECONDS) > 0;
+        rl_check_signals();
+        if (has_key && !cancelled) rl_callback_read_char();
     }
-    if (!line.done) abandon_line();
-    sigprocmask(SIG_SETMASK, &usual, NULL);
+    if (line.done) return;
+    rl_callback_sigcleanup();
+    rl_callback_handler_remove();
 }
 
 static void read_plain_line(const char *prompt) {

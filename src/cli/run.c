@@ -46,12 +46,17 @@ static void echo_lines(Span text, const char *first_mark, const char *later_mark
     }
 }
 
+static Span without_last_blanks(Span text) {
+    while (text.start < text.end && strchr(" \t", text.end[-1])) text.end--;
+    return text;
+}
+
 void echo_statement(lua_State *L, Span before, Span statement) {
     (void)L;
-    while (before.start < before.end && strchr(" \t", before.end[-1])) before.end--;
+    before = without_last_blanks(before);
     if (is_line_break(*before.start)) before.start = line_text(before, 2).start;
     echo_lines(before, "> ", "> ");
-    echo_lines(statement, "> ", "+ ");
+    echo_lines(without_last_blanks(statement), "> ", "+ ");
     fflush(stdout);
 }
 

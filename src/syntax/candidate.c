@@ -18,7 +18,7 @@ typedef struct Candidate {
  * nest. */
 static bool scan_arguments(Candidate *candidate) {
     Lexer *lexer = &candidate->lexer;
-    size_t parentheses = 0, braces = 0;
+    size_t parentheses = 0;
     do {
         if (lexer_accept_foreign_field(lexer)) {
             candidate->is_lua = false;
@@ -27,9 +27,8 @@ static bool scan_arguments(Candidate *candidate) {
         const int kind = lexer->kind;
         if (kind == TOKEN_NONE || kind == TOKEN_FUNCTION || kind == TOKEN_ELLIPSIS || kind == '~')
             return false;
-        if (kind == TOKEN_COLUMN || (kind == '=' && !braces)) candidate->is_lua = false;
+        if (kind == TOKEN_COLUMN) candidate->is_lua = false;
         parentheses += (kind == '(') - (kind == ')');
-        braces += (kind == '{') - (kind == '}');
         lexer_next(lexer);
     } while (parentheses);
     return true;
@@ -163,43 +162,52 @@ static void append_formula(Code *code, Rewrite *rewrite, const Lexer *start, con
     code_add(code, ")");
 }
 
-/* The question that is left for run time. */
-static void append_test(Code *code, const Rewrite *rewrite, const Lexer *start, bool is_loose,
-                        Place place) {
-    if (place == PLACE_FIRST_ARGUMENT) code_add(code, RUNTIME ".callee_takes_formula()");
-    if (is_loose) return;
-    if (place == PLACE_FIRST_ARGUMENT) code_add(code, " or ");
+static void append_first_name_test(Code *code, const Rewrite *rewrite, const Lexer *start) {
     const int next = lexer_peek(start);
-    code_add(code, next == '('   ? RUNTIME ".is_term("
-                   : next == '.' ? RUNTIME ".is_dotted_column("
-                                 : RUNTIME ".is_column(");
+    code_add(code, RUNTIME);
+    code_add(code, next == '(' ? ".is_term(" : next == '.' ? ".is_dotted_column(" : ".is_column(");
     append_variable(code, rewrite, start->token);
     code_add(code, ")");
 }
 
-bool rewrite_candidate(Rewrite *rewrite, Lexer *lexer, Place place, Edit *before) {
+/* The question that is left for run time. */
+static void append_test(Code *code, const Rewrite *rewrite, const Lexer *start, bool is_loose,
+                        Place place) {
+    code_add(code, "(");
+    if (place == PLACE_FIRST_ARGUMENT) code_add(code, RUNTIME ".callee_takes_formula()");
+    if (place == PLACE_FIRST_ARGUMENT && !is_loose) code_add(code, " or ");
+    if (!is_loose) append_first_name_test(code, rewrite, start);
+    code_add(code, ") and ");
+}
+
+static Reading classify(Candidate *candidate, Place *place) {
+    const Lexer *after = &candidate->lexer;
+    if (!scan_response(candidate) || !lexer_accept(&candidate->lexer, '~')) return READING_LUA;
+    if (!scan_terms(candidate))
+        return after->kind == TOKEN_NONE && !candidate->is_lua ? READING_UNFINISHED : READING_LUA;
+    if (expression_continues(after)) return READING_LUA;
+    if (after->kind == TOKEN_AND || after->kind == TOKEN_OR) *place = PLACE_ANY;
+    if (!candidate->is_lua || *place == PLACE_FORMULA_ARGUMENT) return READING_FORMULA;
+    return candidate->is_loose && *place == PLACE_ANY ? READING_LUA : READING_EITHER;
+}
+
+Reading open_candidate(Rewrite *rewrite, Lexer *lexer, Place place, Edit *before) {
     Candidate candidate = {.lexer = *lexer, .is_lua = true};
-    const Lexer *after = &candidate.lexer;
-    if (!scan_response(&candidate) || !lexer_accept(&candidate.lexer, '~') ||
-        !scan_terms(&candidate) || expression_continues(after))
-        return false;
-    if (after->kind == TOKEN_AND || after->kind == TOKEN_OR) place = PLACE_ANY;
-    const bool is_certain = !candidate.is_lua || place == PLACE_FORMULA_ARGUMENT;
-    if (!is_certain && candidate.is_loose && place == PLACE_ANY) return false;
-
-    const Span span = {lexer->token.start, after->previous_end};
+    const Reading reading = classify(&candidate, &place);
+    if (reading == READING_LUA) return reading;
+    const Span span = {lexer->token.start, candidate.lexer.previous_end};
     Code code = {.task = rewrite->task};
-    code_add(&code, is_certain ? "(" : "((");
-    if (!is_certain) {
-        append_test(&code, rewrite, lexer, candidate.is_loose, place);
-        code_add(&code, ") and ");
-    }
-    append_formula(&code, rewrite, lexer, span.end);
-    if (!is_certain) code_add(&code, " or ");
-
     drop_edits_after(rewrite, before);
-    replace_span(rewrite, (Span){span.start, is_certain ? span.end : span.start}, code.text);
-    insert_text(rewrite, span.end, after->kind == '(' ? ");" : ")");
-    *lexer = *after;
-    return true;
+    code_add(&code, "(");
+    if (reading == READING_EITHER) {
+        append_test(&code, rewrite, lexer, candidate.is_loose, place);
+        append_formula(&code, rewrite, lexer, span.end);
+        code_add(&code, " or ");
+        insert_text(rewrite, span.start, code.text);
+        return reading;
+    }
+    if (reading == READING_FORMULA) append_formula(&code, rewrite, lexer, span.end);
+    replace_span(rewrite, span, code.text);
+    *lexer = candidate.lexer;
+    return reading;
 }

@@ -9,6 +9,15 @@ typedef enum {
     PLACE_FORMULA_ARGUMENT, /* the value of `formula=` */
 } Place;
 
-/* `lexer` stands at the start of an expression, or of an operand of `and` or `or`. If all of that
- * may be a formula, rewrites it in place of any edits after `before`, and moves past it. */
-bool rewrite_candidate(Rewrite *rewrite, Lexer *lexer, Place place, Edit *before);
+typedef enum {
+    READING_LUA,
+    READING_EITHER, /* to be decided at run time */
+    READING_FORMULA,
+    READING_UNFINISHED, /* a formula that runs into the end of the text */
+} Reading;
+
+/* `lexer` stands at the start of an expression, or of an operand of `and` or `or`. Unless that is
+ * plain Lua, drops the edits after `before` and opens a parenthesis, for the caller to close.
+ * A formula is replaced and passed over. For READING_EITHER, the caller walks Lua's reading first.
+ */
+Reading open_candidate(Rewrite *rewrite, Lexer *lexer, Place place, Edit *before);

@@ -23,7 +23,7 @@ static bool at_named_item(const Lexer *lexer) {
 typedef struct Key {
     struct Key *previous;
     Span name;
-    Edit *removal; /* of `name =` */
+    Edit *disguise; /* of `name =` */
 } Key;
 
 static void walk_named_value(Parser *parser, Span key) {
@@ -81,8 +81,8 @@ static void walk_named_arguments(Parser *parser) {
         opening->text = last->previous ? order.text : "{";
         insert_text(&parser->rewrite, lexer->previous_end, last->previous ? "})" : "}");
     } else {
-        /* Without the names, Lua reads as far as the real mistake, and reports that. */
-        for (; last; last = last->previous) last->removal->text = "";
+        /* With an operator for each `name =`, Lua reads as far as the real mistake. */
+        for (; last; last = last->previous) last->disguise->text = "not ";
     }
 }
 
@@ -182,22 +182,31 @@ static void walk_operand(Parser *parser) {
     }
 }
 
+/* Operands and the operators between them, as far as the operator `stop`, if that comes. */
+static void walk_operations(Parser *parser, int stop) {
+    Lexer *lexer = &parser->lexer;
+    for (walk_operand(parser); token_is_operator(lexer->kind) && lexer->kind != stop;
+         walk_operand(parser))
+        lexer_next(lexer);
+}
+
 /* An operand of `and` or `or`. On meeting its first `~`, goes back to try it as a formula. */
 static void walk_clause(Parser *parser, Place place) {
     Lexer *lexer = &parser->lexer;
     Lexer start = *lexer;
     Edit *before = parser->rewrite.last;
-    walk_operand(parser);
-    for (bool tried = false; token_is_operator(lexer->kind); walk_operand(parser)) {
-        if (lexer->kind == '~' && !tried) {
-            tried = true;
-            if (rewrite_candidate(&parser->rewrite, &start, place, before)) {
-                *lexer = start;
-                return;
-            }
-        }
+    walk_operations(parser, '~');
+    if (lexer->kind != '~') return;
+    const Reading reading = open_candidate(&parser->rewrite, &start, place, before);
+    if (reading == READING_LUA)
         lexer_next(lexer);
-    }
+    else
+        *lexer = start;
+    if (reading == READING_LUA || reading == READING_EITHER) walk_operations(parser, TOKEN_NONE);
+    if (reading == READING_UNFINISHED) stop_parsing(parser);
+    /* Without the semicolon, a statement that starts with a parenthesis would call the result. */
+    if (reading != READING_LUA && !parser->stopped)
+        insert_text(&parser->rewrite, lexer->previous_end, lexer->kind == '(' ? ");" : ")");
 }
 
 static void walk_expression_at(Parser *parser, Place place) {
