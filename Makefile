@@ -1,5 +1,7 @@
 VERSION := 0.1.0
 PREFIX ?= /usr/local
+MANUAL = $(DESTDIR)$(PREFIX)/share/man
+DOCUMENTS = $(DESTDIR)$(PREFIX)/share/doc/tenfold
 BUILD ?= build/release
 PROGRAM ?= tenfold
 CFLAGS ?= -O2 -g
@@ -34,14 +36,37 @@ $(BUILD)/embedded_files.o: $(EMBEDDED) $(shell find lib man -type d) scripts/emb
 test: $(PROGRAM)
 	tests/run ./$(PROGRAM)
 
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
-	-fno-sanitize-recover=all
+SANITIZED := BUILD=build/sanitized PROGRAM=build/sanitized/tenfold CFLAGS='-O1 -g1 \
+	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer'
 sanitized:
-	$(MAKE) BUILD=build/sanitized PROGRAM=build/sanitized/tenfold CFLAGS='$(SANITIZE)'
+	$(MAKE) $(SANITIZED)
+
+test-sanitized:
+	$(MAKE) $(SANITIZED) test
+
+lint: $(PROGRAM)
+	scripts/lint $(COMPILE)
+
+install: $(PROGRAM)
+	install -D -m 755 $(PROGRAM) "$(DESTDIR)$(PREFIX)/bin/tenfold"
+	install -d "$(MANUAL)/man1" "$(MANUAL)/man7"
+	./$(PROGRAM) --man "$(MANUAL)"
+	install -d "$(DOCUMENTS)"
+	cp -R README.md LICENSE examples "$(DOCUMENTS)"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/tenfold" "$(MANUAL)/man1/tenfold.1" "$(MANUAL)"/man7/tenfold-*.7
+	rm -rf "$(DOCUMENTS)"
+
+# It needs no git, so an unpacked tarball can make another.
+dist:
+	tar --owner=0 --group=0 --sort=name --transform 's,^,tenfold-$(VERSION)/,' \
+		-czf tenfold-$(VERSION).tar.gz Makefile README.md CHANGELOG.md LICENSE \
+		examples lib man scripts src tests .ci .clang-* .gitignore .luacheckrc .luarc.json .stylua.toml
 
 clean:
 	rm -rf build tenfold tenfold-*.tar.gz
 
-.PHONY: test sanitized clean
+.PHONY: lint install uninstall dist test sanitized test-sanitized clean
 .DELETE_ON_ERROR:
 -include $(OBJECTS:.o=.d)

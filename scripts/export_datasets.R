@@ -21,7 +21,12 @@ catalogue <- rbind(
   export("iris", datasets::iris, "Flowers of three species", "Anderson 1935"),
   export("mcycle", MASS::mcycle, "Head acceleration in a crash", "Silverman 1985"),
   export("mtcars", datasets::mtcars, "Fuel use and design of cars", "Motor Trend 1974", TRUE),
-  export("Pima", rbind(MASS::Pima.tr, MASS::Pima.te), "Diabetes in Pima women", "Smith et al. 1988"),
+  export(
+    "Pima",
+    rbind(MASS::Pima.tr, MASS::Pima.te),
+    "Diabetes in Pima women",
+    "Smith et al. 1988"
+  ),
   export("swiss", datasets::swiss, "Fertility in Swiss provinces", "Mosteller and Tukey 1977", TRUE)
 )
 write.csv(catalogue, "lib/data/catalogue.csv", quote = FALSE, row.names = FALSE)

@@ -3,12 +3,27 @@
 arguments <- commandArgs(TRUE)
 path <- arguments[2]
 
-king_county <- bwt ~ gender + age + race + parity + married + smokeN + drinkN + firstep +
-  welfare + smoker + drinker + wpre + educ
+king_county <- bwt ~ gender +
+  age +
+  race +
+  parity +
+  married +
+  smokeN +
+  drinkN +
+  firstep +
+  welfare +
+  smoker +
+  drinker +
+  wpre +
+  educ
 
 frame <- function() {
-  if (!endsWith(path, ".csv")) return(read.table(path, header = TRUE))
-  if (!requireNamespace("data.table", quietly = TRUE)) return(read.csv(path, stringsAsFactors = TRUE))
+  if (!endsWith(path, ".csv")) {
+    return(read.table(path, header = TRUE))
+  }
+  if (!requireNamespace("data.table", quietly = TRUE)) {
+    return(read.csv(path, stringsAsFactors = TRUE))
+  }
   data.table::fread(path, data.table = FALSE, stringsAsFactors = TRUE)
 }
 
@@ -55,32 +70,58 @@ peers <- list(
       mean((data$bwt - predict(fit, x, s = "lambda.min"))^2)
     }
     function() {
-      samples <- c(lapply(1:10, function(k) which(folds != k)), replicate(500, sample(nrow(x), replace = TRUE), FALSE))
-      mean(unlist(parallel::mclapply(samples, error_of, mc.cores = parallel::detectCores()))[-(1:10)])
+      samples <- c(
+        lapply(1:10, function(k) which(folds != k)),
+        replicate(500, sample(nrow(x), replace = TRUE), FALSE)
+      )
+      mean(unlist(parallel::mclapply(samples, error_of, mc.cores = parallel::detectCores()))[
+        -(1:10)
+      ])
     }
   },
   lmSubsets = on_matrix(function(x, y) sum(lmSubsets::lmSubsets(x, y)$submodel$RSS, na.rm = TRUE)),
-  leaps = on_matrix(function(x, y) sum(leaps::regsubsets(x, y, nvmax = ncol(x), really.big = TRUE)$ress[-1])),
-  regsubsets = on_matrix(function(x, y) sum(leaps::regsubsets(x, y, nvmax = ncol(x), method = "forward")$ress)),
-  smooth.spline = on_frame(function(data) sum((data$y - predict(smooth.spline(data$x, data$y), data$x)$y)^2)),
+  leaps = on_matrix(function(x, y) {
+    sum(leaps::regsubsets(x, y, nvmax = ncol(x), really.big = TRUE)$ress[-1])
+  }),
+  regsubsets = on_matrix(function(x, y) {
+    sum(leaps::regsubsets(x, y, nvmax = ncol(x), method = "forward")$ress)
+  }),
+  smooth.spline = on_frame(function(data) {
+    sum((data$y - predict(smooth.spline(data$x, data$y), data$x)$y)^2)
+  }),
   plsr = on_matrix(function(x, y) sum(pls::plsr(y ~ x, 5, scale = TRUE)$residuals[, 1, 5]^2)),
   loess = on_frame(function(data) {
-    sum(loess(y ~ x, data, span = 0.1, degree = 1, surface = "direct", statistics = "none")$residuals^2)
+    sum(
+      loess(
+        y ~ x,
+        data,
+        span = 0.1,
+        degree = 1,
+        surface = "direct",
+        statistics = "none"
+      )$residuals^2
+    )
   }),
   lm = on_frame(function(data) deviance(lm(y ~ ., data))),
   lm_loop = on_frame(function(data) sum(replicate(10000, coef(lm(y ~ ., data))[2]))),
-  lm.fit_loop = on_matrix(function(x, y) sum(replicate(10000, lm.fit(cbind(1, x), y)$coefficients[2]))),
+  lm.fit_loop = on_matrix(function(x, y) {
+    sum(replicate(10000, lm.fit(cbind(1, x), y)$coefficients[2]))
+  }),
   r_index = on_frame(function(data) {
     total <- 0
     y <- data$y
-    for (i in seq_along(y)) total <- total + y[i]
+    for (i in seq_along(y)) {
+      total <- total + y[i]
+    }
     total
   }),
   r_arithmetic = on_frame(function(data) {
     total <- 0
     x <- data$x1
     y <- data$y
-    for (i in 1:100000) total <- total + mean((y - 2 * x)^2)
+    for (i in 1:100000) {
+      total <- total + mean((y - 2 * x)^2)
+    }
     total
   }),
   r_subset = on_frame(function(data) nrow(subset(data, x1 > 0 & x2 < 1))),
@@ -91,8 +132,12 @@ peers <- list(
     write.csv(data, "build/bench/written.csv", row.names = FALSE)
     nrow(data)
   }),
-  r_loss = on_frame(function(data) cross_validated(data[c("y", "x5", "x10")], function(y, yhat) abs(y - yhat))),
-  r_learner = on_frame(function(data) cross_validated(data[c("y", "x5", "x10")], function(y, yhat) (y - yhat)^2)),
+  r_loss = on_frame(function(data) {
+    cross_validated(data[c("y", "x5", "x10")], function(y, yhat) abs(y - yhat))
+  }),
+  r_learner = on_frame(function(data) {
+    cross_validated(data[c("y", "x5", "x10")], function(y, yhat) (y - yhat)^2)
+  }),
   r_plot = on_frame(function(data) {
     png("build/bench/scatter.png")
     plot(data$x1, data$y, pch = ".")
@@ -100,12 +145,20 @@ peers <- list(
     nrow(data)
   }),
   r_parse = function() {
-    function() length(parse(text = strrep("x = f(a[i] + 2 * b, 'text') / g(c, d)\n", 50000), keep.source = FALSE))
+    function() {
+      length(parse(
+        text = strrep("x = f(a[i] + 2 * b, 'text') / g(c, d)\n", 50000),
+        keep.source = FALSE
+      ))
+    }
   }
 )
 
 if (arguments[1] == "versions") {
-  packages <- intersect(c("glmnet", "leaps", "lmSubsets", "pls", "data.table"), rownames(installed.packages()))
+  packages <- intersect(
+    c("glmnet", "leaps", "lmSubsets", "pls", "data.table"),
+    rownames(installed.packages())
+  )
   versions <- vapply(packages, function(name) format(packageVersion(name)), "")
   cat("R ", format(getRversion()), paste0(", ", packages, " ", versions), ".\n", sep = "")
 } else if (arguments[1] %in% names(peers)) {

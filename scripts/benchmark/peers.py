@@ -29,7 +29,9 @@ def load(path):
     data = pl.read_csv(path, separator=" ")
     x = data[KING_COUNTY.split()]
     text = [name for name in x.columns if x[name].dtype == pl.String]
-    return x.to_dummies(text, drop_first=True).to_numpy().astype(float), data["bwt"].to_numpy() * 1.0
+    return x.to_dummies(text, drop_first=True).to_numpy().astype(float), data[
+        "bwt"
+    ].to_numpy() * 1.0
 
 
 def ridge_predictions(x, y, counts, penalty):
@@ -114,15 +116,21 @@ PEERS = {
     "sklearn_ols": lambda x, y: linear_model.LinearRegression().fit(x, y).coef_[9],
     "RidgeCV": lambda x, y: linear_model.RidgeCV(np.logspace(-1, 5, 100)).fit(x, y).coef_[9],
     "numpy_bootstrap": lambda x, y: left_out_error(x, y, 50, 10),
-    "LassoCV": lambda x, y: linear_model.LassoCV(cv=10, eps=1e-2 if x.shape[1] > len(y) else 1e-3)
-    .fit(x, y)
-    .mse_path_.mean(axis=1)
-    .min(),
-    "sklearn_newton": lambda x, y: linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky")
-    .fit(x, y > 0)
-    .coef_[0, 9],
+    "LassoCV": lambda x, y: (
+        linear_model.LassoCV(cv=10, eps=1e-2 if x.shape[1] > len(y) else 1e-3)
+        .fit(x, y)
+        .mse_path_.mean(axis=1)
+        .min()
+    ),
+    "sklearn_newton": lambda x, y: (
+        linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky")
+        .fit(x, y > 0)
+        .coef_[0, 9]
+    ),
     "sklearn_pcr": lambda x, y: rss(
-        make_pipeline(StandardScaler(), decomposition.PCA(20), linear_model.LinearRegression()), x, y
+        make_pipeline(StandardScaler(), decomposition.PCA(20), linear_model.LinearRegression()),
+        x,
+        y,
     ),
     "sklearn_pls": lambda x, y: rss(cross_decomposition.PLSRegression(5), x, y),
     "sklearn_knn": lambda x, y: rss(neighbors.KNeighborsRegressor(50, n_jobs=-1), x, y),
@@ -156,6 +164,8 @@ def measure(name, path):
 
 
 if sys.argv[1] == "versions":
-    print(", ".join(f"{name} {version(name)}" for name in ["scikit-learn", "numpy", "polars"]) + ".")
+    print(
+        ", ".join(f"{name} {version(name)}" for name in ["scikit-learn", "numpy", "polars"]) + "."
+    )
 elif sys.argv[1] in PEERS:
     measure(*sys.argv[1:])

@@ -9,11 +9,14 @@ box <- function(x) {
   list(stats = found$stats, outliers = as.list(sort(found$out)))
 }
 
-write_lua(list(
-  bwt = bins(bwt),
-  accel = bins(MASS::mcycle$accel),
-  sepal = bins(iris$Sepal.Length),
-  uneven = bins(bwt, breaks = c(0, 2500, 3000, 5000)),
-  boxes = lapply(split(bwt, race), box),
-  speed = box(cars$dist)
-), "plots")
+write_lua(
+  list(
+    bwt = bins(bwt),
+    accel = bins(MASS::mcycle$accel),
+    sepal = bins(iris$Sepal.Length),
+    uneven = bins(bwt, breaks = c(0, 2500, 3000, 5000)),
+    boxes = lapply(split(bwt, race), box),
+    speed = box(cars$dist)
+  ),
+  "plots"
+)

@@ -14,10 +14,18 @@ lua_scalars <- function(x) {
 # A named list is a table of fields, a matrix a list of rows, and any other list or vector a list.
 # A vector of length one is a scalar, unless it is wrapped in I().
 lua_value <- function(x) {
-  if (is.null(x)) return("nil")
-  if (is.factor(x)) x <- as.character(x)
-  if (is.matrix(x)) x <- lapply(seq_len(nrow(x)), function(i) I(unname(x[i, ])))
-  if (!is.list(x) && length(x) == 1 && !inherits(x, "AsIs")) return(lua_scalars(x))
+  if (is.null(x)) {
+    return("nil")
+  }
+  if (is.factor(x)) {
+    x <- as.character(x)
+  }
+  if (is.matrix(x)) {
+    x <- lapply(seq_len(nrow(x)), function(i) I(unname(x[i, ])))
+  }
+  if (!is.list(x) && length(x) == 1 && !inherits(x, "AsIs")) {
+    return(lua_scalars(x))
+  }
   items <- if (is.list(x)) vapply(x, lua_value, "") else lua_scalars(x)
   if (is.list(x) && !is.null(names(x))) {
     plain <- grepl("^[A-Za-z_][A-Za-z0-9_]*$", names(x))
@@ -28,11 +36,24 @@ lua_value <- function(x) {
 
 write_lua <- function(values, name) {
   dir.create("tests/expected", showWarnings = FALSE)
-  entries <- sprintf("    %s,", vapply(seq_along(values), function(i) {
-    sub("^\\{ (.*) \\}$", "\\1", lua_value(as.list(values)[i]))
-  }, ""))
+  entries <- sprintf(
+    "    %s,",
+    vapply(
+      seq_along(values),
+      function(i) {
+        sub("^\\{ (.*) \\}$", "\\1", lua_value(as.list(values)[i]))
+      },
+      ""
+    )
+  )
   writeLines(
-    c(sprintf("-- Made by scripts/expected/%s.R.", name), "-- stylua: ignore", "return {", entries, "}"),
+    c(
+      sprintf("-- Made by scripts/expected/%s.R.", name),
+      "-- stylua: ignore",
+      "return {",
+      entries,
+      "}"
+    ),
     sprintf("tests/expected/%s.lua", name)
   )
 }

@@ -7,8 +7,13 @@ static enum CBLAS_TRANSPOSE flag(Orientation orientation) {
     return orientation == TRANSPOSED ? CblasTrans : CblasNoTrans;
 }
 
+/* Only the build of OpenBLAS that has a pool of its own exports this. */
+extern int blas_thread_shutdown_(void) __attribute__((weak));
+
 void blas_start(void) {
     openblas_set_num_threads(1);
+    /* The pool starts when the library loads, and would spin beside our threads for a while. */
+    if (blas_thread_shutdown_) blas_thread_shutdown_();
 }
 
 double dot(const double *x, const double *y, size_t count) {
