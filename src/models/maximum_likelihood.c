@@ -20,6 +20,8 @@ enum {
 
 /* A step's size is the fall in deviance that it promises. These are per unit of total weight. */
 static const double CONVERGED = 1e-11, FIRTH_CONVERGED = 1e-23;
+/* The information is recomputed when two steps have not shrunk the size by this factor. */
+static const double SLOW = 0.1;
 /* A slope diverges if its variance is still growing by this factor a step; e is typical. */
 static const double GROWTH = 1.05;
 
@@ -97,16 +99,17 @@ static Verdict judge(const Estimate *estimate, Stall *stall) {
 bool maximise_likelihood(Task *task, Estimate *estimate) {
     const Likelihood *likelihood = &estimate->likelihood;
     const double tolerance = CONVERGED * likelihood->sample->weight;
-    double size = INFINITY;
+    double size = INFINITY, previous = INFINITY;
     bool exact = false;
     Stall stall = {0};
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-        const double previous = size;
+        const double two_back = previous;
+        previous = size;
         if (exact && !information_refresh(task, &estimate->information, likelihood)) return false;
         if (!take_step(task, estimate, &size)) return false;
         const Verdict verdict = exact && size < tolerance ? judge(estimate, &stall) : UNDECIDED;
         if (verdict != UNDECIDED) return verdict == FINITE || mark_divergence(task, estimate);
-        exact = likelihood->table.count < FEW_COLUMNS || size > 0.3 * previous ||
+        exact = likelihood->table.count < FEW_COLUMNS || size > SLOW * two_back ||
                 size < 30 * tolerance || estimate->information.secants == MOST_SECANTS;
     }
     return fail(task, "the logistic fit did not converge in %d iterations", MOST_ITERATIONS);

@@ -7,7 +7,7 @@
 static const double STRIDE = 0.85, DUAL_STRIDE = 0.5;
 /* With more columns than rows, λ = 0 has many solutions. The limit of the path stands for them, and
  * is reached when the penalty is this share of the data's pull. */
-static const double NEGLIGIBLE = 1e-11;
+static const double NEGLIGIBLE = 1e-11, SLIGHT = 1e-7;
 
 static bool begin_from_moments(Task *task, Net *net, const NetColumns *columns) {
     const size_t count = columns->sample->problem->columns;
@@ -83,23 +83,22 @@ static bool solve_at(Task *task, Net *net, double lambda) {
     return true;
 }
 
+/* The limit depends on the ratio of the two penalties, so if it can, λ stops where the ridge does.
+ */
 static double negligible_lambda(const Net *net) {
     const NetColumns *columns = net->solver.columns;
-    const double scale = sqrt(net->null_rss);
-    double least = INFINITY;
-    for (size_t j = 0; j < columns->sample->problem->columns; j++) {
-        if (!is_penalised(columns, j)) continue;
-        const double length = columns->length[j];
-        least = fmin(least, length * scale / columns->unit[j]);
-        if (columns->settings->alpha < 1)
-            least = fmin(least, length * length / columns->square_unit[j]);
-    }
-    return NEGLIGIBLE * least;
+    const double alpha = columns->settings->alpha;
+    double pull = INFINITY;
+    for (size_t j = 0; j < columns->sample->problem->columns; j++)
+        if (is_penalised(columns, j))
+            pull = fmin(pull, columns->length[j] * sqrt(net->null_rss) / columns->unit[j]);
+    if (alpha == 1) return NEGLIGIBLE * pull;
+    return fmin(net_solver_least_ridge(&net->solver) / (1 - alpha), SLIGHT * pull / alpha);
 }
 
 static bool walk_to(Task *task, Net *net, double lambda) {
     const double alpha = net->solver.columns->settings->alpha;
-    if (lambda * alpha < 1e-6 * net->threshold) lambda = fmax(lambda, negligible_lambda(net));
+    if (lambda * alpha < SLIGHT * net->threshold) lambda = fmax(lambda, negligible_lambda(net));
     for (double next = fmin(net->solver.lambda, net->threshold / alpha); alpha > 0;) {
         next *= net->solver.dual ? DUAL_STRIDE : STRIDE;
         if (next <= lambda || isinf(next)) break;

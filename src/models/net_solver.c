@@ -34,9 +34,7 @@ bool net_solver_begin(Task *task, NetSolver *solver, const NetColumns *columns,
     return true;
 }
 
-/* The dual system cannot be solved at a ridge of 0, so its limit is taken at one that is negligible
- * beside the smallest column and, as far as may be, not lost beside them all. */
-static double least_ridge(const NetSolver *solver) {
+double net_solver_least_ridge(const NetSolver *solver) {
     const NetColumns *columns = solver->columns;
     double least = INFINITY, total = 0;
     for (size_t j = 0; j < design_columns(solver); j++) {
@@ -66,7 +64,8 @@ void net_solver_set_lambda(NetSolver *solver, double lambda) {
     const double alpha = solver->columns->settings->alpha;
     if (lambda > solver->columns->most_lambda) lambda = solver->columns->most_lambda;
     const double ridge = lambda * (1 - alpha);
-    set_penalty(solver, lambda * alpha, solver->dual ? fmax(ridge, least_ridge(solver)) : ridge);
+    set_penalty(solver, lambda * alpha,
+                solver->dual ? fmax(ridge, net_solver_least_ridge(solver)) : ridge);
     const bool falling = lambda > 0 && lambda < solver->lambda && isfinite(solver->lambda);
     shortlist(solver, falling ? lambda / solver->lambda : 1);
     solver->lambda = lambda;
@@ -89,7 +88,7 @@ bool net_solver_minimise(Task *task, NetSolver *solver) {
         solver->dual = net_dual_new(task, solver->rows, &solver->penalty);
         if (!solver->dual) return false;
         set_penalty(solver, solver->lambda * solver->columns->settings->alpha,
-                    fmax(solver->penalty.ridge, least_ridge(solver)));
+                    fmax(solver->penalty.ridge, net_solver_least_ridge(solver)));
     }
     return net_dual_minimise(task, solver->dual, &solver->penalty, solver->set.beta);
 }

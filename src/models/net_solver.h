@@ -21,6 +21,10 @@ bool net_solver_begin(Task *task, NetSolver *solver, const NetColumns *columns,
 
 void net_solver_set_lambda(NetSolver *solver, double lambda);
 
+/* The dual system cannot be solved at a ridge of 0, so its limit is taken at one that is negligible
+ * beside the smallest column and, as far as may be, not lost beside them all. */
+double net_solver_least_ridge(const NetSolver *solver);
+
 /* The quadratic's c has changed, and with `curvature` its H too. */
 void net_solver_update(NetSolver *solver, bool curvature);
 
