@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "linalg/blas.h"
+#include "resample/aliasing.h"
+
 /* Screening needs a solution nearby, so a long way down is walked in steps of these ratios. */
 static const double STRIDE = 0.85, DUAL_STRIDE = 0.5;
 /* With more columns than rows, λ = 0 has many solutions. The limit of the path stands for them, and
@@ -107,13 +110,45 @@ static bool walk_to(Task *task, Net *net, double lambda) {
     return solve_at(task, net, lambda);
 }
 
+/* With no penalty to steady it, the fit may need more digits than the moments have. */
+static bool solve_least_squares(Task *task, Net *net) {
+    const NetColumns *columns = net->solver.columns;
+    const size_t count = columns->sample->problem->columns;
+    bool *wanted = NEW(task, bool, count);
+    ColumnStatus *status = NEW(task, ColumnStatus, count);
+    double *beta = NEW_ZEROS(task, double, count);
+    Reduction reduction;
+    Dense triangle;
+    if (failed(task) || !reduce_sample(task, columns->sample, &reduction)) return false;
+    for (size_t j = 0; j < count; j++) wanted[j] = columns->length[j] > 0;
+    if (!find_usable_columns(task, &reduction, count, wanted, status, &triangle)) return false;
+    const size_t rank = triangle.rows - 1;
+    const double scale = reduction.length[count + net->response];
+    double *solved = dense_column(triangle, rank + net->response);
+    triangular_solve(dense_block(triangle, 0, 0, rank, rank), AS_IS, dense_view(solved, rank, 1));
+    for (size_t j = 0, k = 0; j < count; j++)
+        if (wanted[j] && status[j] == COLUMN_USED)
+            beta[j] = solved[k++] * scale / reduction.length[j];
+    net->rss = pow(solved[rank] * scale, 2);
+    net_solver_set_lambda(&net->solver, 0);
+    active_set_restart(&net->solver.set, beta);
+    return true;
+}
+
+static bool solve_penalised(Task *task, Net *net, double lambda) {
+    return net->solver.rows ? walk_to(task, net, lambda) : solve_at(task, net, lambda);
+}
+
 bool net_solve(Task *task, Net *net, double lambda) {
-    if (net->newton && net->newton->exhausted) return true;
-    const bool ok = net->newton && lambda == 0 ? net_newton_unpenalised(task, net->newton)
-                    : net->solver.rows         ? walk_to(task, net, lambda)
-                                               : solve_at(task, net, lambda);
-    if (ok && net->newton) read_newton(net);
-    return ok;
+    if (!net->newton)
+        return lambda == 0 && !net->solver.rows ? solve_least_squares(task, net)
+                                                : solve_penalised(task, net, lambda);
+    if (net->newton->exhausted) return true;
+    if (!(lambda == 0 ? net_newton_unpenalised(task, net->newton)
+                      : solve_penalised(task, net, lambda)))
+        return false;
+    read_newton(net);
+    return true;
 }
 
 void net_coefficients(const Net *net, double *out) {

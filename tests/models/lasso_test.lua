@@ -54,7 +54,8 @@ t.test("the lasso admits the diabetes predictors in the known order", function()
 end)
 
 local dummies = transform(tall, {})
-dummies.gb, dummies.gc = eq(tall.g, "b") + 0, eq(tall.g, "c") + 0
+dummies.gb = eq(tall.g, "b") + 0
+dummies.gc = eq(tall.g, "c") + 0
 local unit = transform(tall, { y = "y / sqrt(mean((y - mean(y))^2))" })
 for name, case in pairs {
     tall = { tall, {} },
@@ -144,6 +145,16 @@ t.test("a grid is solved in any order, from 0 to 1e300", function()
             t.close({ fit.path.df[2], fit.path.df[3] }, { 1, 11 })
         end
     end
+end)
+
+t.test("lambda = 0 is least squares on a badly conditioned basis too", function()
+    set_seed(1)
+    local data = frame { x = runif(200) * 2 + 1 }
+    data.y = sin(6 * data.x) + 0.1 * rnorm(200)
+    local fit, want =
+        lasso("y ~ poly(x, 10, raw=true)", data, { lambda = 0 }), ols("y ~ poly(x, 10)", data)
+    t.close({ fit.rss, fit.df }, { want.rss, 11 }, 1e-6)
+    t.close(fitted(fit), fitted(want), 1e-5, 1)
 end)
 
 t.test("with more columns than rows, lambda = 0 is the limit of the path", function()
