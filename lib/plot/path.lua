@@ -63,6 +63,8 @@ end
 ---@return any rows
 local function in_path_order(rows, x, tuning)
     local key = (input.kind(tuning) == "number" and tuning or x)[rows]
+    -- A search in both directions can return to a size, and its rows are in order already.
+    if #tenfold.unique(key) < #key then return rows end
     local rising = rows[tenfold.order(key)]
     if x[rising[1]] > x[rising[#rising]] then
         return rows[tenfold.order(key, { decreasing = true })]

@@ -97,8 +97,10 @@ static void draw_end_label(Canvas *canvas, Box area, const EndLabel *label, Labe
 void draw_end_labels(Canvas *canvas, const Scene *scene, LabelPlace side, double room) {
     const Box area = scene->area;
     const double height = label_height(&canvas->metrics);
+    /* Leaders are hard to follow in the terminal, so labels must stay close to their lines. */
+    const double share = canvas->metrics.cells ? 0.65 : 1;
     const size_t most =
-        min_size(MOST_END_LABELS, (size_t)((area.bottom - area.top) / height + 0.01));
+        min_size(MOST_END_LABELS, (size_t)(share * (area.bottom - area.top) / height));
     EndLabel labels[MOST_END_LABELS];
     size_t count = 0;
     for (size_t i = 0; i < scene->count && count < most; i++) {

@@ -102,3 +102,12 @@ t.test("a plot whose tables were tampered with is an error", function()
     plot.marks[1].kind = "text"
     t.fails("lacks a coordinate", tostring, plot)
 end)
+
+t.test("a script prints a plot that it throws away, unless it went to a file", function()
+    local path = t.temporary "quiet.svg"
+    local code = 'local x = {1, 2}\nplot(x ~ I(x * 2), title="shown")\nhist(x, file=%q)'
+    local text = picture.printed(code:format(path))
+    t.contains(text, "shown")
+    t.lacks(text, "count")
+    t.contains(t.read(path), ">count<")
+end)
