@@ -4,7 +4,7 @@ local core = require "core"
 
 local hints = {}
 
-local FORMULA = "a formula joins columns with + - * : ^; other arithmetic goes inside I(...)"
+local FORMULA = "in a formula, any operator but + - * : ^ goes inside I(...)"
 local RANGE = "a range such as 1:10 is seq(1, 10), and a loop over one is for i = 1, 10 do ... end"
 local BUILT_IN = "nothing needs loading: help() lists what is built in"
 
@@ -159,7 +159,9 @@ end
 ---@return string
 local function for_undefined(action, name)
     if name == "library" then return bracketed(BUILT_IN) end
-    if action == "get length of" then return bracketed("a comment starts with --") end
+    if action == "get length of" then
+        return bracketed("# is a length; a comment starts with --")
+    end
     if action == "perform bitwise operation on" then return bracketed(FORMULA) end
     local is_habit = INSTEAD[name] and (not string.find(action, "^perform") or name == "pi")
     return is_habit and hints.for_name(name) or nearest_global(name)

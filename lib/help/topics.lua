@@ -1,5 +1,6 @@
 -- help(): finds the part of the manual for a function or topic, and prints it.
 local core = require "core"
+local fit_tables = require "help.tables"
 local grid = require "print.grid"
 local hints = require "hints"
 local pages = require "help.pages"
@@ -8,7 +9,8 @@ local topics = {}
 
 ---@param text string Markdown
 local function show(text)
-    io.stdout:write(core.markdown(pages.resolve_links(text, '`help("%s")`'), "terminal"))
+    text = fit_tables(pages.resolve_links(text, '`help("%s")`'), (core.terminal_size()))
+    io.stdout:write(core.markdown(text, "terminal"))
 end
 
 ---@param list ManualPage[]

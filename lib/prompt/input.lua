@@ -1,5 +1,14 @@
 -- What the prompt makes of a statement, beyond running it.
+local core = require "core"
+
 local input = {}
+
+---Pasted lines that start with a local need to share its scope.
+---@param lines string
+---@return boolean
+function input.must_run_whole(lines)
+    return string.find(lines, "^%s*local%s") ~= nil and core.load(lines, "=stdin", "t") ~= nil
+end
 
 ---Why the statement must not run, if it is valid Lua that cannot mean what was intended.
 ---@param statement string
@@ -41,7 +50,7 @@ function input.note(statement)
         or string.match(statement, "^%s*local%s+([%w_]+)")
     if name then
         return string.format(
-            "note: a local lasts for one statement at the prompt; leave out 'local' to keep '%s'",
+            "note: a local lasts only for the input that declares it; leave out 'local' to keep '%s'",
             name
         )
     end

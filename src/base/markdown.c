@@ -12,7 +12,8 @@
 #include "base/names.h"
 #include "base/terminal.h"
 
-enum { WIDEST_TEXT = 100, DEEPEST_NESTING = 64 };
+/* lowdown may run past the width that it is given, by its indent. */
+enum { WIDEST_TEXT = 100, INDENT = 4, DEEPEST_NESTING = 64 };
 
 static struct lowdown_opts options_for(MarkdownOutput output) {
     struct lowdown_opts options = {.maxdepth = DEEPEST_NESTING,
@@ -22,6 +23,7 @@ static struct lowdown_opts options_for(MarkdownOutput output) {
     case MARKDOWN_TERMINAL:
         options.type = LOWDOWN_TERM;
         options.cols = min_size(terminal_dimensions(STDOUT_FILENO).columns, WIDEST_TEXT);
+        if (options.cols > INDENT) options.cols -= INDENT;
         /* Bold and underline alone, as lowdown's colours suit only a dark background. */
         options.oflags =
             terminal_takes_colour(STDOUT_FILENO) ? LOWDOWN_TERM_NOCOLOUR : LOWDOWN_TERM_NOANSI;

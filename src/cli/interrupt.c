@@ -27,7 +27,7 @@ static void set_hook(lua_State *L) {
 }
 
 static void on_interrupt(int signal_number) {
-    if (++presses == MOST_UNHEEDED) {
+    if (outside.sa_handler == SIG_DFL && ++presses == MOST_UNHEEDED) {
         signal(signal_number, SIG_DFL);
         raise(signal_number);
     }

@@ -59,19 +59,19 @@ static int evaluate_and_print(lua_State *L) {
     return 0;
 }
 
-/* Calls that function of lib/prompt/input.lua on the statement. */
-static const char *consult(lua_State *L, const char *function) {
+/* Calls that function of lib/prompt/input.lua on the text. */
+static const char *consult(lua_State *L, const char *function, int text) {
     push_builtin_field(L, "prompt.input", function);
-    lua_pushvalue(L, STATEMENT);
+    lua_pushvalue(L, text);
     lua_call(L, 1, 1);
     return lua_tostring(L, -1);
 }
 
 static Outcome run_statement(lua_State *L, bool is_final) {
-    const char *refusal = consult(L, "refusal");
+    const char *refusal = consult(L, "refusal", STATEMENT);
     int status = LUA_ERRSYNTAX;
     if (!refusal) {
-        consult(L, "code");
+        consult(L, "code", STATEMENT);
         status = load_input(L);
         if (!is_final && is_unfinished(L, status)) return TURN_UNFINISHED;
     }
@@ -81,15 +81,17 @@ static Outcome run_statement(lua_State *L, bool is_final) {
     lua_insert(L, -2);
     if (!call_user_code(L, 1, 0)) return TURN_FAILED;
     fflush(stdout);
-    const char *note = consult(L, "note");
+    const char *note = consult(L, "note", STATEMENT);
     if (note) fprintf(stderr, "%s\n", note);
     return TURN_DONE;
 }
 
-/* Moves the first line of the queue to the end of the statement. */
+/* Moves the first line of the queue, or all of it, to the end of the statement. */
 static void take_queued_line(lua_State *L, bool continues) {
-    const Span queue = to_span(L, QUEUE), line = line_text(queue, 1);
-    const Span rest = {line_text(queue, 2).start, queue.end};
+    consult(L, "must_run_whole", QUEUE);
+    const bool takes_all = !continues && lua_toboolean(L, -1);
+    const Span queue = to_span(L, QUEUE), line = takes_all ? queue : line_text(queue, 1);
+    const Span rest = {takes_all ? queue.end : line_text(queue, 2).start, queue.end};
     lua_settop(L, STATEMENT);
     lua_pushstring(L, continues ? "\n" : "");
     push_span(L, line);

@@ -2,6 +2,7 @@
 
 #include <lauxlib.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/progress.h"
 #include "bind/builtin.h"
@@ -33,6 +34,7 @@ bool call_user_code(lua_State *L, int arguments, int results) {
     lua_insert(L, handler);
     interrupts_begin(L);
     const int status = lua_pcall(L, arguments, results, handler);
+    if (interrupt_requested() && isatty(STDERR_FILENO)) fputc('\n', stderr); /* after the ^C */
     interrupts_end(L);
     lua_remove(L, handler);
     return check_status(L, status);

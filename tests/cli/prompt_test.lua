@@ -94,6 +94,7 @@ t.test("a pasted script runs statement by statement, until an error", function()
     session({
         enter(pasted(script), "42\r\n"),
         enter(pasted("x = 1\rerror('no' .. 'pe')\rx = 2"), "nope", "was not run"),
+        enter(pasted("local a = 6\rlocal b = 9\rprint(a * b)\r"), "54\r\n"),
         enter("x + 100", "101\r\n"),
         { (script:gsub("7", "8")), "48\r\n", READY },
     })

@@ -29,8 +29,14 @@ t.test("help() lists every page, and each becomes a man page", function()
     t.equal(t.run({ "--man", folder .. "/absent" }).status, 1)
 end)
 
+t.test("a table that is too wide for the terminal becomes a list", function()
+    t.contains(shown("help('tenfold')"), "Status | Meaning")
+    t.lacks(shown("help(ridge)"), ("-"):rep(70))
+    t.contains(shown("help(ridge)"), "MASS::lm.ridge: ")
+end)
+
 t.test("every link in the manual leads to a page", function()
     for name in t.shell("cat man/*.md").out:gmatch("%]%(([%w_-]+%.md)") do
-        t.contains(t.read("man/" .. name), "# ")
+        t.contains(assert(io.open("man/" .. name)):read(), "# ")
     end
 end)

@@ -24,7 +24,7 @@ for _, habit in ipairs({
     { "import numpy as np", "built in" },
     { "x = [1, 2]", "{1, 2}" },
     { "rigde(bwt ~ ., d)", "did you mean 'ridge'" },
-    { "f = bwt ~ age / 2", "attempt to" },
+    { "ols(bwt ~ d.age % 2, d)", "inside I(...)" },
 }) do
     t.test("a hint for " .. habit[1], function()
         local text = message(habit[1])
