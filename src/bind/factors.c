@@ -99,7 +99,10 @@ static int recode(Call *call) {
 
 static int as_number(Call *call) {
     const Column *x = arg_elements(call, arg(call, "x"));
-    return push_like_arguments(call, x ? as_numbers(call->task, x) : NULL, arg(call, "x"), 1);
+    const Notation notation = {arg_text(call, "dec"), arg_text(call, "unit"),
+                               arg_text(call, "date")};
+    const Column *numbers = x ? as_numbers(call->task, x, notation) : NULL;
+    return push_like_arguments(call, numbers, arg(call, "x"), 1);
 }
 
 static int count_levels(Call *call) {
@@ -124,7 +127,8 @@ void open_factors(lua_State *L) {
          "include_lowest: boolean = false",
          .body = cut},
         {"recode", "vector: vector, mapping: table?, **", .body = recode},
-        {"as_number", "x: vector|boolean", .body = as_number},
+        {"as_number", "x: vector|boolean, *, dec: string?, unit: string?, date: string?",
+         .body = as_number},
         {0}};
     static const Function core[] = {{"count_levels", "x: vector", .body = count_levels}, {0}};
     define_functions(L, functions);

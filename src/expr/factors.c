@@ -188,20 +188,19 @@ static Column *with_kind(Task *task, const Column *x, ColumnKind kind) {
     return result;
 }
 
-Column *as_numbers(Task *task, const Column *x) {
+Column *as_numbers(Task *task, const Column *x, Notation notation) {
+    if (x->kind != COLUMN_FACTOR && notation.date && !(x = as_factor(task, x))) return NULL;
     if (x->kind != COLUMN_FACTOR) return with_kind(task, x, COLUMN_NUMBER);
     if (!(x = drop_unused_levels(task, x))) return NULL;
-    double *table = NEW(task, double, x->levels->count);
+    const double *table = read_notation(task, x->levels, notation);
     const char **words = NEW(task, const char *, x->levels->count);
     if (failed(task)) return NULL;
     size_t word_count = 0;
-    for (size_t k = 0; k < x->levels->count; k++) {
-        table[k] = spelled_number(x->levels->items[k]);
+    for (size_t k = 0; k < x->levels->count; k++)
         if (isnan(table[k])) words[word_count++] = x->levels->items[k];
-    }
     if (word_count)
-        warning(task, "text that is not a number became NA: %s",
-                quoted_list(task, words, word_count));
+        warning(task, "text that is not %s became NA: %s",
+                notation.date ? "such a date" : "a number", quoted_list(task, words, word_count));
     return translate(task, x, table, NULL);
 }
 

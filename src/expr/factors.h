@@ -1,6 +1,7 @@
 /* Making and changing factors. Every result is a new column. */
 #pragma once
 
+#include "expr/notation.h"
 #include "frame/column.h"
 
 /* As R's factor(x): the levels are the values that occur, numbers in rising order, false before
@@ -17,7 +18,7 @@ Column *relevel_factor(Task *task, const Column *x, const char *reference);
 Column *recode_column(Task *task, const Column *x, const Names *from, const Column *to);
 
 /* The numbers that a factor's levels spell (never their codes); a warning names any that don't. */
-Column *as_numbers(Task *task, const Column *x);
+Column *as_numbers(Task *task, const Column *x, Notation notation);
 /* NaN unless the whole text is a decimal number. */
 double spelled_number(const char *text);
 

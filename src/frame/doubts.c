@@ -114,8 +114,9 @@ static const char *spelling_doubt(const Review *review) {
     const char *doubt = numbers_doubt(review);
     if (doubt) return doubt;
     if (prevails(review, LEVEL_DATE))
-        return text_format(review->task, "it holds dates or times (%s)",
-                           place_of(review, review->kinds[LEVEL_DATE].first));
+        return text_format(
+            review->task, "it holds dates or times (%s), which as_number(x, date=) turns into days",
+            place_of(review, review->kinds[LEVEL_DATE].first));
     const Tally *amounts = &review->kinds[LEVEL_AMOUNT], *measures = &review->kinds[LEVEL_MEASURE];
     const bool has_amounts = prevails(review, LEVEL_AMOUNT);
     if (!has_amounts && !(prevails(review, LEVEL_MEASURE) && measures->levels >= MANY_MEASURES))
@@ -123,7 +124,8 @@ static const char *spelling_doubt(const Review *review) {
     const char *place = place_of(review, (has_amounts ? amounts : measures)->first);
     if (review->origin->misfit)
         warning(review->task,
-                "column '%.60s' was read as text, because its numbers have symbols or units (%s)",
+                "column '%.60s' was read as text, because its numbers have symbols or units (%s); "
+                "as_number(x, unit=) reads them",
                 review->origin->name, place);
     return text_format(review->task, "its numbers have symbols or units (%s)", place);
 }

@@ -45,6 +45,28 @@ t.test("as_number reads text, never codes", function()
     t.contains(warning_of "as_number{'1', '3 kg', '0x10'}", "became NA: '0x10', '3 kg'")
 end)
 
+t.test("as_number reads amounts, and never guesses their decimal mark", function()
+    t.equal(
+        as_number({ "1.250,50 €", "291.000€", "7" }, { unit = "€", dec = "," }),
+        { 1250.5, 291000, 7 }
+    )
+    t.equal(as_number({ "$1,250", "-$0.5", "$ -3" }, { unit = "$" }), { 1250, -0.5, -3 })
+    t.fails("'291.000 €' can be read in two ways", as_number, "291.000 €", { unit = "€" })
+    t.fails("'dec' must be", as_number, "1", { dec = "" })
+    t.contains(warning_of "as_number({'3 kg', '7 lb', 'kg'}, unit='kg')", "became NA: '7 lb', 'kg'")
+end)
+
+t.test("as_number counts days as R's dates do", function()
+    t.equal(as_number({ "29.02.2024", "31.12.1969", NA }, { date = "%d.%m.%Y" }), { 19782, -1, NA })
+    t.equal(as_number(20240229, { date = "%Y%m%d" }), 19782)
+    t.equal(as_number("Jan 1971", { date = "%b %Y" }), 365)
+    t.equal(as_number("1970-01-02 13:00 +0100", { date = "%F %R %z" }), 1.5)
+    t.contains(
+        warning_of "as_number({'29.02.2023', '1.1.24', '1.1.2024x'}, date='%d.%m.%Y')",
+        "became NA: '1.1.2024x', '1.1.24', '29.02.2023'"
+    )
+end)
+
 t.test("cut takes labels, and reports what falls outside", function()
     t.equal(cut({ 1, 5, NA }, { 0, 1, 9 }, { "low", "high" }), { "low", "high", NA })
     t.contains(warning_of "cut({0, 1}, {0, 1})", "1 value is in none of the intervals")
