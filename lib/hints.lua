@@ -121,7 +121,10 @@ local INSTEAD = {
     stop = "error",
     sapply = "map or replicate",
     lapply = "map or replicate",
-    floor = "math.floor",
+    tolower = "map(x, string.lower)",
+    toupper = "map(x, string.upper)",
+    rename = "d.new = d.old; d.old = nil",
+    rownames = "row_names",
     q = "os.exit(), or Ctrl-D at the prompt",
     pd = "read_csv or frame, with no prefix",
     np = "vector, matrix, mean and the rest, with no prefix",
@@ -172,6 +175,9 @@ end
 function hints.for_error(message)
     local action, name = string.match(message, "attempt to (.-) a nil value %(global '(.-)'%)$")
     if action then return for_undefined(action, name) end
+    if string.find(message, "attempt to call a table value %(global 'table'%)$") then
+        return bracketed("write tabulate to count values")
+    end
     if string.find(message, "attempt to compare .*vector") then
         return bracketed('compare vectors with gt, ge, lt or le, or write subset(d, "age > 30")')
     end

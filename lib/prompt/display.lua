@@ -56,6 +56,11 @@ end
 ---@return string
 function display.format(...)
     local texts, separator = table.pack(...), "\t"
+    -- The second result of bootstrap or bias_variance is detail, and would push the first off the screen.
+    if texts.n == 2 and core.class_name(texts[1]) == "frame" and core.class_name(texts[2]) then
+        local note = "%s\n(There is a second result, a %s. To keep both, write a, b = ...)"
+        return string.format(note, texts[1], core.class_name(texts[2]))
+    end
     for i = 1, texts.n do
         local value = texts[i]
         texts[i] = is_plain_table(value) and brief(value, 1) or tostring(value)

@@ -118,22 +118,33 @@ static void add_differences(Task *task, const Comparison *comparison, FrameBuild
         add_numbers(task, builder, "cv_diff_se", dense_column(columns, 1));
 }
 
+/* Those of the measures that are criteria, or else the others, if they apply to any model. */
+static void add_measures(Task *task, const Comparison *comparison, bool criteria,
+                         FrameBuilder *builder) {
+    double *values = NEW(task, double, comparison->count);
+    bool is_criterion = false;
+    for (size_t i = 0; values && i < MEASURE_COUNT; i++) {
+        if (measures[i].offset == offsetof(Assessment, cp)) is_criterion = true;
+        if (measures[i].offset == offsetof(Assessment, cv)) is_criterion = false;
+        bool applies = false;
+        for (size_t m = 0; is_criterion == criteria && m < comparison->count; m++)
+            applies |= !isnan(values[m] = measure_at(&comparison->assessments[m], i));
+        if (applies) add_numbers(task, builder, measures[i].name, values);
+        if (applies && measures[i].offset == offsetof(Assessment, cv_se))
+            add_differences(task, comparison, builder);
+    }
+}
+
 static int compare(Call *call) {
     Task *task = call->task;
     Comparison comparison;
     if (!gather_models(call, &comparison) || !assess_all(call, &comparison)) return 0;
     FrameBuilder builder = {.rows = comparison.count};
     const Column *labels = column_of_text(task, comparison.labels, comparison.count);
-    double *values = NEW(task, double, comparison.count);
     if (failed(task) || !builder_add(task, &builder, "model", labels)) return 0;
-    for (size_t i = 0; i < MEASURE_COUNT; i++) {
-        bool applies = false;
-        for (size_t m = 0; m < comparison.count; m++)
-            applies |= !isnan(values[m] = measure_at(&comparison.assessments[m], i));
-        if (applies) add_numbers(task, &builder, measures[i].name, values);
-        if (applies && measures[i].offset == offsetof(Assessment, cv_se))
-            add_differences(task, &comparison, &builder);
-    }
+    /* The honest estimates come first, as a wide frame wraps. */
+    add_measures(task, &comparison, false, &builder);
+    add_measures(task, &comparison, true, &builder);
     return push_frame(call->L, builder_finish(task, &builder));
 }
 

@@ -39,7 +39,26 @@ static bool take_types(Call *call, ReadOptions *options) {
     return options->types || fail(call->task, "'types' must hold strings, such as \"text\"");
 }
 
+/* A list may mix words and numbers, which no vector does: na={"refused", -99}. */
+static const Names *listed_marks(const Call *call) {
+    lua_State *L = call->L;
+    const int slot = arg_slot(call, "na");
+    const size_t count = lua_rawlen(L, slot);
+    const char **marks = NEW(call->task, const char *, count);
+    for (size_t i = 0; i < count && !failed(call->task); i++, lua_pop(L, 1)) {
+        const int type = lua_rawgeti(L, slot, (lua_Integer)i + 1);
+        if (type == LUA_TSTRING)
+            marks[i] = lua_tostring(L, -1);
+        else if (type == LUA_TNUMBER && !isnan(lua_tonumber(L, -1)))
+            marks[i] = value_label(call->task, COLUMN_NUMBER, lua_tonumber(L, -1));
+        else
+            fail(call->task, "element %zu of 'na' must be a string or a number", i + 1);
+    }
+    return failed(call->task) ? NULL : names_new(call->task, marks, count);
+}
+
 static const Names *missing_marks(const Call *call) {
+    if (arg_is(call, "na", "table")) return listed_marks(call);
     void *marks = arg_object(call, "na");
     return arg_is(call, "na", "vector") ? column_labels(call->task, marks) : marks;
 }
@@ -97,7 +116,8 @@ static int write_file(Call *call) {
 }
 
 #define READ_SIGNATURE                                                                             \
-    "path: string, *, sep: string?, header: boolean?, dec: string?, na: strings|vector?, skip: "   \
+    "path: string, *, sep: string?, header: boolean?, dec: string?, na: table|strings|vector?, "   \
+    "skip: "                                                                                       \
     "count?, "                                                                                     \
     "names: strings?, types: table|strings?, encoding: string?"
 

@@ -42,7 +42,11 @@ static int map(Call *call) {
             push_element(L, x, i);
         else
             lua_rawgeti(L, source, (lua_Integer)i + 1);
-        lua_call(L, 1, 1);
+        /* Lua's string functions would turn missing text into the word "nan". */
+        if (x && x->kind == COLUMN_FACTOR && isnan(x->values[i]))
+            lua_remove(L, -2);
+        else
+            lua_call(L, 1, 1);
         if (!keep_going(call->task) || !store_result(call, list, i, NULL)) return 0;
     }
     Column *results = gather_results(call, list);

@@ -6,7 +6,7 @@
 
 #include "expr/summaries.h"
 
-enum { FEWEST_ROWS = 5 };
+enum { FEWEST_ROWS = 5, MANY_LEVELS = 50 };
 
 bool refuse_doubt(Task *task, const Expression *input) {
     const Names *doubt = input->value.column->doubt;
@@ -17,7 +17,9 @@ bool refuse_doubt(Task *task, const Expression *input) {
                 input->name, doubt->items[0], node_excerpt(task, input->syntax));
 }
 
+/* Names repeat now and then, so among many levels it is enough that most have one row. */
 static bool nearly_all(size_t distinct, size_t rows) {
+    if (distinct >= MANY_LEVELS && 3 * distinct > 2 * rows) return true;
     return rows >= FEWEST_ROWS && 10 * distinct >= 9 * rows;
 }
 

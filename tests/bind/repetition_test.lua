@@ -11,6 +11,7 @@ end
 t.test("map keeps names, and takes a list of anything", function()
     t.equal(map(vector { a = 1, b = 4 }, math.sqrt), { a = 1, b = 2 })
     t.equal(map({ "a", "b" }, string.upper), { "A", "B" })
+    t.equal(map(vector { NA, "b" }, string.upper), { NA, "B" })
     t.equal(map({ { 1, 2 }, { 3, 4 } }, sum), { 3, 7 })
     t.fails("call 2 of the function gave nil", map, { "1", "x" }, tonumber)
 end)

@@ -216,6 +216,11 @@ end)
 t.test("identifiers do not enter through a dot", function()
     local named = transform(d, { name = { "p", "q", "r", "s", "t", "u" } })
     refuses("'name' looks like an identifier", "y ~ .", named)
+    local repeating =
+        frame { y = seq(100), name = map(seq(100) % 75, function(i)
+            return "car " .. i
+        end) }
+    refuses("75 different values in 100 rows", "y ~ .", repeating)
     t.equal(ncol(model_matrix("y ~ . - name", named)), 5)
     t.equal(ncol(model_matrix("y ~ name", named)), 6)
     t.contains(

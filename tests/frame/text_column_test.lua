@@ -37,6 +37,7 @@ end)
 
 t.test("na adds marks", function()
     t.equal(column({ "1", "-99.0", "NA" }, ",", { na = -99 }), { 1, NA, NA })
+    t.equal(column({ "1", "-99.0", "lost" }, ",", { na = { "lost", -99 } }), { 1, NA, NA })
     t.equal(column({ "1", "none", "-9" }, ",", { na = { "none", "-9" } }), { 1, NA, NA })
     t.equal(levels(column({ "a", "none" }, ",", { na = "none" })), { "a" })
 end)

@@ -9,6 +9,10 @@ t.test("models are assessed on the same resamples, and paired against the best",
     local result =
         compare(small, large, tuned, { boot = 10, names = { "small", "large", "ridge" } })
     t.equal(result.model, { "small", "large", "ridge" })
+    t.contains(
+        table.concat(names(result), " "),
+        "model n df train cv cv_se cv_diff cv_diff_se boot"
+    )
     for i, fit in ipairs { small, large, tuned } do
         set_seed(1)
         local alone = assess(fit, { boot = 10 })
