@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/lanes.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 
 enum {
-    LANES = 4,
     TILE_STRIPS = 3,  /* 4 × 12 sums fill twelve of the sixteen vector registers */
     BLOCK_ROWS = 512, /* packed at a time */
     PASS_ROWS = 256,  /* multiplied at a time, so that a tile's strips stay in the first cache */
@@ -17,10 +17,9 @@ enum {
     THREADED_WORK = 1 << 19,
 };
 
-/* A strip holds four neighbouring columns, a row to each vector. */
-typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(8), may_alias));
-
-/* An item of work is a chunk of rows, a group of samples and a band of the result. Only the chunks
+/* A strip holds four neighbouring columns, a row to each vector.
+ *
+ * An item of work is a chunk of rows, a group of samples and a band of the result. Only the chunks
  * affect the rounding, and they depend on the table's size alone. */
 typedef struct Job {
     const Table *table;

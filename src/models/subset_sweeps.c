@@ -8,13 +8,13 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/lanes.h"
 #include "base/progress.h"
 #include "linalg/blas.h"
 #include "models/subset_tree.h"
 
 /* Arrays are padded to whole vectors, so that no loop has a remainder. */
-enum { LANES = 4, KEY_LANES = 8 };
-typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(8), may_alias));
+enum { KEY_LANES = 8 };
 typedef int64_t LaneBits __attribute__((vector_size(sizeof(Lanes))));
 typedef int32_t Keys __attribute__((vector_size(sizeof(Lanes)), aligned(4), may_alias));
 #define LANES_AT(pointer) (*(Lanes *)(pointer))

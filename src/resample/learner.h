@@ -94,6 +94,9 @@ typedef struct Path {
     double *rss;    /* Σ count·weight·e² over all responses, or the deviance */
     /* Optional: size − df, where subtracting would lose it, as near an interpolating fit. */
     const double *residual_df;
+    /* Optional: Σ count·weight·e² and Σ count·weight·e⁴ of the leave-one-out errors, where the
+     * fit finds them on its way. NaN makes the engine work them out. */
+    double *press, *press_squares;
     /* Optional: 1, or 2, 3... for a runner-up with the same value, which is never chosen. */
     const size_t *rank;
     /* For a linear model, unless the fitter has coefficients(): a row for the intercept (0 if there

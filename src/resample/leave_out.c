@@ -83,14 +83,23 @@ static bool predict_left_out(Task *task, const Path *path, Range candidates, Row
     return !failed(task);
 }
 
+static bool has_press(const Path *path, Range candidates, const Loss *loss) {
+    bool known = path->press && loss->kind == LOSS_SQUARED;
+    for (size_t k = 0; known && k < candidates.count; k++)
+        known = !isnan(path->press[candidates.first + k]);
+    return known;
+}
+
 bool leave_one_out(Task *task, const Path *path, Range candidates, const Loss *loss,
                    Estimate *estimates) {
     const Sample *sample = path->sample;
     const Arena mark = task_mark(task);
     Scoring scoring = {loss, sample, .candidates = candidates, .predictor = predict_left_out};
     Totals totals;
-    if (!sample_rows(task, sample, &scoring.rows, NULL) ||
-        !score_path(task, path, &scoring, &totals))
+    if (has_press(path, candidates, loss))
+        totals = (Totals){path->press + candidates.first, path->press_squares + candidates.first};
+    else if (!sample_rows(task, sample, &scoring.rows, NULL) ||
+             !score_path(task, path, &scoring, &totals))
         return false;
     for (size_t k = 0; k < candidates.count; k++) {
         const double mean = totals.sums[k] / sample->weight;
