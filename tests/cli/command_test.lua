@@ -170,3 +170,11 @@ t.test("coroutine.wrap behaves as Lua's does", function()
     t.equal(closed, "stop")
     t.fails("cannot resume dead coroutine", generator)
 end)
+
+t.test("an interrupt ends a script as an error does", function()
+    local path = script("local shell = io.popen('kill -INT $PPID') while true do end")
+    local result =
+        t.shell(("env --default-signal=INT %s %s"):format(t.quote(t.program), t.quote(path)))
+    t.equal(result.status, 1)
+    t.contains(result.err, "script.lua:1: interrupted")
+end)

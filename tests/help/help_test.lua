@@ -40,3 +40,11 @@ t.test("every link in the manual leads to a page", function()
         t.contains(assert(io.open("man/" .. name)):read(), "# ")
     end
 end)
+
+t.test("HTML in Markdown stays text", function()
+    local html =
+        require("support.core").markdown("*a* <script>x</script> &\n\n<div>b</div>\n", "html")
+    t.contains(html, "<em>a</em>")
+    t.lacks(html, "<script")
+    t.lacks(html, "<div")
+end)

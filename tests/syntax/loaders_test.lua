@@ -32,7 +32,7 @@ t.test("loadfile, dofile and require take the syntax too", function()
     local path = t.temporary("module.lua", CODE)
     t.equal({ loadfile(path)() }, RESULTS)
     t.equal({ dofile(path) }, RESULTS)
-    package.path = path:gsub("module", "?")
+    package.path = path:gsub("module", "?") .. ";" .. package.path
     t.equal({ require("module") }, { RESULTS[1], path })
     t.contains(select(2, loadfile(path .. "x")), "cannot open")
     t.fails("bad.lua:2:", dofile, t.temporary("bad.lua", "#!\nf(k=1, 2)"))
@@ -40,4 +40,11 @@ end)
 
 t.test("a file run by dofile can yield", function()
     t.equal(coroutine.wrap(dofile)(t.temporary("yield.lua", "coroutine.yield(5)")), 5)
+end)
+
+t.test("lib/ can translate without loading", function()
+    local core = require "support.core"
+    t.equal(core.translate("f(k=1)"), "f({k=1})")
+    t.equal(core.translate("x = 5 ~ 3"), "x = 5 ~ 3")
+    t.contains(select(2, core.translate("f(k=1, 2)", "=name")), "name:1: a positional")
 end)
