@@ -18,7 +18,7 @@ LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -lreadstat -lm
 
 SOURCES := $(wildcard src/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
-EMBEDDED := $(sort $(shell find lib man -type f))
+EMBEDDED := $(sort $(shell find lib -type f) $(wildcard man/*.md))
 
 $(PROGRAM): $(OBJECTS)
 	$(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARIES)
@@ -50,7 +50,7 @@ lint: $(PROGRAM)
 install: $(PROGRAM)
 	install -D -m 755 $(PROGRAM) "$(DESTDIR)$(PREFIX)/bin/tenfold"
 	install -d "$(MANUAL)/man1" "$(MANUAL)/man7"
-	./$(PROGRAM) --man "$(MANUAL)"
+	$(abspath $(PROGRAM)) --man "$(MANUAL)"
 	install -d "$(DOCUMENTS)"
 	cp -R README.md LICENSE examples "$(DOCUMENTS)"
 
