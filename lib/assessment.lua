@@ -136,7 +136,8 @@ local function notes(result, details)
     )
     note(
         searched and (result.aic or result.gcv),
-        "Cp, AIC, BIC and GCV ignore the search, so they flatter the model."
+        "%s ignore the search, so they flatter the model.",
+        result.gcv and "Cp, GCV, AIC and BIC" or "AIC and BIC"
     )
     note(details.stratified, "Strata were drawn one by one.")
     note(details.grouped, "Groups were drawn whole.")
@@ -173,7 +174,7 @@ local function format(result)
     facts[#facts + 1] = printer.tuning(details.fit)
     facts[#facts + 1] = result.df and "df " .. number.format(result.df, 4)
     facts[#facts + 1] = "scored by " .. LOSSES[details.loss]
-    local heading = text.lines { printer.title(details.fit), table.concat(facts, "; ") .. "." }
+    local heading = text.wrapped(printer.title(details.fit)) .. "\n" .. text.clauses(facts)
     return text.blocks(heading, estimates(result, details), text.lines(notes(result, details)))
 end
 

@@ -68,8 +68,7 @@ function printer.heading(fit)
     local facts = { printer.rows(fit) }
     facts[#facts + 1] = printer.tuning(fit)
     facts[#facts + 1] = fit.event and string.format("the event is %s = %s", fit.response, fit.event)
-    lines[#lines + 1] = table.concat(facts, "; ") .. "."
-    return text.lines(lines)
+    return text.lines(lines) .. "\n" .. text.clauses(facts)
 end
 
 ---What was left out of the fit, and why.

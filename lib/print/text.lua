@@ -55,6 +55,22 @@ function text.lines(sentences)
     return table.concat(lines, "\n")
 end
 
+---"a; b; c.", on one line if that fits, and else broken between the clauses.
+---@param clauses string[]
+---@return string
+function text.clauses(clauses)
+    local lines = { clauses[1] }
+    for i = 2, #clauses do
+        local longer = lines[#lines] .. "; " .. clauses[i]
+        if string.find(text.wrapped(longer .. "."), "\n") then
+            lines[#lines], lines[#lines + 1] = lines[#lines] .. ";", clauses[i]
+        else
+            lines[#lines] = longer
+        end
+    end
+    return text.lines(lines) .. "."
+end
+
 ---Joins the blocks that are not empty, with a blank line between them.
 ---@param ... string
 ---@return string

@@ -1,14 +1,10 @@
 /* What the printers in lib/ need to know about text and the terminal. */
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/terminal.h"
 #include "base/text_width.h"
 #include "bind/convert.h"
 #include "bind/library.h"
-
-enum { DEFAULT_COLUMNS = 80, DEFAULT_LINES = 24 };
 
 static int text_width(Call *call) {
     size_t length;
@@ -16,19 +12,15 @@ static int text_width(Call *call) {
     return push_number(call->L, (double)display_width(text, length));
 }
 
-/* Columns and lines; those of a standard terminal when the output goes elsewhere. */
 static int terminal_size(Call *call) {
-    struct winsize size;
-    const bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col && size.ws_row;
-    lua_pushinteger(call->L, known ? size.ws_col : DEFAULT_COLUMNS);
-    lua_pushinteger(call->L, known ? size.ws_row : DEFAULT_LINES);
+    const Dimensions size = terminal_dimensions(STDOUT_FILENO);
+    lua_pushinteger(call->L, (lua_Integer)size.columns);
+    lua_pushinteger(call->L, (lua_Integer)size.lines);
     return 2;
 }
 
 static int uses_colour(Call *call) {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    lua_pushboolean(call->L, isatty(STDOUT_FILENO) && !(refusal && *refusal) && terminal &&
-                                 strcmp(terminal, "dumb") != 0);
+    lua_pushboolean(call->L, terminal_takes_colour(STDOUT_FILENO));
     return 1;
 }
 

@@ -134,7 +134,7 @@ typedef struct Fitter {
     bool (*prepare)(Task *task, const Method *method, const Problem *problem,
                     const void **prepared);
 
-    /* Fits a candidate for each value of the grid. A default grid runs from simple to complex. */
+    /* Fits a candidate for each value of the grid. */
     bool (*fit)(Task *task, Path *path, Grid grid);
 
     /* A linear model needs neither of these: it fills in path->coefficients. It may instead leave
