@@ -53,6 +53,20 @@ local function bracketed(text)
     return text and " (" .. text .. ")" or ""
 end
 
+---The prompt shows `fit.path` or `a / b`, but in a script neither is a statement. Lua notices the
+---first only at the word that follows it.
+---@param message string
+---@param code string
+---@return string
+local function for_bare_value(message, code)
+    local word = string.match(message, "syntax error near '([%w_]+)'$")
+    if word and string.match(code, "^%s*([%w_]+)") == word then
+        return bracketed("the line before is only a value; to show it, write print(...)")
+    end
+    local is_sum = string.find(message, "near '[-+*/^]'$") and string.find(code, "^%s*[%a_][^=]*$")
+    return bracketed(is_sum and "to show a value, write print(...)" or nil)
+end
+
 ---@param message string Lua's, from the line number on
 ---@param line string the text of that line
 ---@return string
@@ -64,7 +78,7 @@ function hints.for_syntax(message, line)
             return bracketed(rule[3])
         end
     end
-    return ""
+    return for_bare_value(message, code)
 end
 
 -- What to write for a name from elsewhere. That of a dotted one is its first part.

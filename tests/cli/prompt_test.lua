@@ -72,6 +72,10 @@ t.test("an error keeps the variables", function()
     })
 end)
 
+t.test("a frame is not buried under a second result", function()
+    session({ enter("bootstrap(vector{1, 2, 3}, 20, mean)", "a second result, a matrix") })
+end)
+
 t.test("local is explained, and <- is refused", function()
     session({
         enter("local x = 1", "leave out 'local' to keep 'x'"),

@@ -22,6 +22,8 @@ for _, habit in ipairs({
     { "x = d.age > 30", "gt" },
     { "x = 30 <= d.age", "gt" },
     { "import numpy as np", "built in" },
+    { "mean(d.bwt) / 1000", "write print(...)" },
+    { "table(d.race)", "tabulate" },
     { "x = [1, 2]", "{1, 2}" },
     { "rigde(bwt ~ ., d)", "did you mean 'ridge'" },
     { "ols(bwt ~ d.age % 2, d)", "inside I(...)" },
@@ -32,6 +34,11 @@ for _, habit in ipairs({
         t.contains(text, habit[2])
     end)
 end
+
+t.test("a bare value in a script is explained, though Lua stops a line later", function()
+    t.contains(message("d.age\nprint(1)"), "the line before is only a value")
+    t.lacks(message("print(1)\nfit ols(bwt ~ ., d)"), "the line before")
+end)
 
 t.test("hints need no stub globals, and ignore strings and comments", function()
     for _, name in ipairs({ "TRUE", "c", "set", "read", "lm" }) do
