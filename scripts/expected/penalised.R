@@ -35,9 +35,10 @@ firth <- function(x, y, w) {
   }
   b <- optim(numeric(ncol(x)), objective, method = "BFGS",
              control = list(reltol = 1e-16, maxit = 1e4, ndeps = rep(1e-6, ncol(x))))$par
-  for (i in 1:3) { # Newton's method on central differences gives the last digits
-    slope <- apply(diag(1e-6, length(b)), 1, function(h) objective(b + h) - objective(b - h)) / 2e-6
-    b <- b - solve(optimHess(b, objective, control = list(ndeps = rep(1e-4, length(b)))), slope)
+  for (i in 1:5) { # Newton's method on the modified score gives the last digits
+    p <- plogis(drop(x %*% b))
+    h <- rowSums(qr.Q(qr(sqrt(w * p * (1 - p)) * x))^2)
+    b <- b + drop(solve(optimHess(b, objective), crossprod(x, w * (y - p) + h * (0.5 - p))))
   }
   list(coef = b, se = unname(sqrt(diag(solve(information(b))))))
 }

@@ -25,12 +25,19 @@ bool information_begin(Task *task, Information *information, const Problem *prob
 
 void information_set(Information *information, const Reduction *reduction, double weight) {
     const Dense r = information->r;
+    information->collapsed = false;
     for (size_t j = 0; j < r.columns; j++) {
         const double length = reduction->length[j];
         information->mean[j] = reduction->mean[j];
         information->inverse_length[j] = length > 0 ? 1 / length : 0;
         for (size_t i = 0; i <= j; i++) AT(r, i, j) = AT(reduction->r, i, j);
-        if (fabs(AT(r, j, j)) < DBL_EPSILON) AT(r, j, j) = length > 0 ? DBL_EPSILON : 1;
+        const double least = length == 0 ? 1
+                             : information->least_pivot
+                                 ? information->least_pivot[j] * sqrt(weight) / length
+                                 : DBL_EPSILON;
+        if (fabs(AT(r, j, j)) >= least) continue;
+        AT(r, j, j) = least;
+        information->collapsed = true;
     }
     information->total_variance = weight;
     information->secants = 0;

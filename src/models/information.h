@@ -13,6 +13,10 @@ typedef struct Information {
     double *mean, *inverse_length;
     double total_variance;
     bool intercept;
+    /* Optional: for each column, the least pivot·length/√total_variance to be believed. A smaller
+     * one is raised to it, which sets `collapsed`, as does a constant. */
+    const double *least_pivot;
+    bool collapsed;
     /* Steps taken since, and the fall of the score over each, which correct it as BFGS does. */
     Dense steps, falls;
     size_t secants;

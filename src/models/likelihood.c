@@ -18,6 +18,7 @@ enum {
 
 /* Past these log odds a probability counts as 1e-35, so that no variance is 0. */
 static const double FARTHEST = 80;
+static const double SAFE_MOVE = 8;
 /* The start for one class: odds beyond any that the data could support. */
 static const double LEAST_SHARE = 1e-12;
 
@@ -219,23 +220,38 @@ static double objective(const Likelihood *likelihood, const double *point,
     return sum;
 }
 
+/* A step can lower the objective and yet throw a light row so far to the wrong side that it has no
+ * variance, and the next step no meaning. So a row may at most double its error, plus a margin.
+ * Returns the share of the trial step that allows. */
+static double safe_share(const Likelihood *likelihood) {
+    const Sample *sample = likelihood->sample;
+    double share = 1;
+    for (size_t i = 0; likelihood->loss > SAFE_MOVE && i < sample->problem->rows; i++) {
+        const double away = 1 - 2 * sample->problem->y[0][i];
+        const double before = away * likelihood->log_odds[i];
+        const double after = away * likelihood->trial_log_odds[i];
+        const double limit = 2 * fmax(before, 0) + SAFE_MOVE;
+        if (sample->counts[i] && after > limit)
+            share = fmin(share, (limit - before) / (after - before));
+    }
+    return share;
+}
+
 bool likelihood_step(Task *task, Likelihood *likelihood, double *step, double size,
                      const NetPenalty *penalty) {
     const size_t count = likelihood->table.count + 1;
     const double before = objective(likelihood, likelihood->point, penalty);
-    /* So small a step changes the objective by less than the rounding of ill-conditioned columns.
-     */
+    /* A tiny step changes the objective by less than the rounding of ill-conditioned columns. */
     const double slack = (size < 1e-9 * before ? 1e-8 : 1e-13) * before;
     for (int tries = 0; tries < MOST_SHORTENINGS; tries++) {
         for (size_t j = 0; j < count; j++) likelihood->trial[j] = likelihood->point[j] + step[j];
         if (!evaluate(task, likelihood)) return false;
-        if (objective(likelihood, likelihood->trial, penalty) <= before + slack) {
+        const double share = safe_share(likelihood);
+        if (share == 1 && objective(likelihood, likelihood->trial, penalty) <= before + slack) {
             accept_trial(likelihood);
             return true;
         }
-        /* Where the variances are nearly 0, a Newton step can be too long by many powers of ten. */
-        const double fraction = fmax(1e-6, fmin(0.5, 10 / likelihood->loss));
-        for (size_t j = 0; j < count; j++) step[j] *= fraction;
+        for (size_t j = 0; j < count; j++) step[j] *= fmin(0.5, 0.9 * share);
     }
     memset(step, 0, count * sizeof *step);
     return likelihood_move(task, likelihood, likelihood->point);

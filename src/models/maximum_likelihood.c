@@ -20,8 +20,12 @@ enum {
 
 /* A step's size is the fall in deviance that it promises. These are per unit of total weight. */
 static const double CONVERGED = 1e-11, FIRTH_CONVERGED = 1e-23;
+/* A deviance this small leaves no row to determine any slope. */
+static const double COMPLETE = 1e-8;
 /* The information is recomputed when two steps have not shrunk the size by this factor. */
 static const double SLOW = 0.1;
+/* Where the variances leave this share of a pivot, the score along it is rounding. */
+static const double COLLAPSE = 1e-9;
 /* A slope diverges if its variance is still growing by this factor a step; e is typical. */
 static const double GROWTH = 1.05;
 
@@ -30,11 +34,16 @@ bool estimate_begin(Task *task, Estimate *estimate, const Sample *sample,
     const size_t count = sample->problem->columns + 1;
     *estimate =
         (Estimate){.step = NEW(task, double, count), .score_before = NEW(task, double, count)};
+    double *least_pivot = NEW(task, double, count - 1);
     if (!likelihood_begin(task, &estimate->likelihood, sample, reduction->mean) ||
         !information_begin(task, &estimate->information, sample->problem))
         return false;
     /* At the fit of the intercept alone the variances are equal, and this is exact. */
     information_set(&estimate->information, reduction, sample->weight);
+    for (size_t j = 0; j < count - 1; j++)
+        least_pivot[j] =
+            COLLAPSE * fabs(AT(reduction->r, j, j)) * reduction->length[j] / sqrt(sample->weight);
+    estimate->information.least_pivot = least_pivot;
     return true;
 }
 
@@ -67,8 +76,14 @@ static bool mark_divergence(Task *task, Estimate *estimate) {
         return false;
     const double *after = slope_variances(task, &estimate->information);
     if (failed(task)) return false;
-    for (size_t j = 0; j < columns; j++)
-        estimate->diverges[j] = after[j] == 0 || after[j] > GROWTH * before[j];
+    const bool complete =
+        estimate->likelihood.deviance < COMPLETE * estimate->likelihood.sample->weight;
+    for (size_t j = 0; j < columns; j++) {
+        const double largest = 1 / (pow(estimate->information.least_pivot[j], 2) *
+                                    estimate->information.total_variance);
+        const bool collapsed = after[j] == 0 || after[j] > 1e-4 * largest;
+        estimate->diverges[j] = complete || collapsed || after[j] > GROWTH * before[j];
+    }
     return true;
 }
 
@@ -79,16 +94,14 @@ typedef struct Stall {
     int steps, receding;
 } Stall;
 
-static bool has_lost_column(const Information *information) {
-    for (size_t j = 0; j < information->r.columns; j++)
-        if (information->inverse_length[j] == 0) return true;
-    return false;
-}
-
 /* One step can carry a far outlier a long way, but only separation goes on doing so. */
-static Verdict judge(const Estimate *estimate, Stall *stall) {
+static Verdict judge(const Estimate *estimate, double size, Stall *stall) {
     const double gain = estimate->likelihood.gain, loss = estimate->likelihood.loss;
-    if (has_lost_column(&estimate->information)) return SEPARATED;
+    const double tolerance = CONVERGED * estimate->likelihood.sample->weight;
+    /* Where the step is a proof, it is not waited on until rounding takes over. */
+    if (size < 100 * tolerance && gain > 0.5 && loss < 1e-13 * gain) return SEPARATED;
+    if (size >= tolerance) return UNDECIDED;
+    if (estimate->information.collapsed) return SEPARATED;
     if (fmax(gain, loss) < 1e-4) return FINITE;
     stall->receding = gain > 0.5 && loss < 1e-6 * gain ? stall->receding + 1 : 0;
     if (stall->receding == RECEDING_STEPS) return SEPARATED;
@@ -107,7 +120,7 @@ bool maximise_likelihood(Task *task, Estimate *estimate) {
         previous = size;
         if (exact && !information_refresh(task, &estimate->information, likelihood)) return false;
         if (!take_step(task, estimate, &size)) return false;
-        const Verdict verdict = exact && size < tolerance ? judge(estimate, &stall) : UNDECIDED;
+        const Verdict verdict = exact ? judge(estimate, size, &stall) : UNDECIDED;
         if (verdict != UNDECIDED) return verdict == FINITE || mark_divergence(task, estimate);
         exact = likelihood->table.count < FEW_COLUMNS || size > SLOW * two_back ||
                 size < 30 * tolerance || estimate->information.secants == MOST_SECANTS;

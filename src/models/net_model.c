@@ -8,7 +8,8 @@
 /* Below this, H costs little more than the score. */
 enum { FEW_COLUMNS = 6 };
 
-/* Of the mean variance. A row's weight in H may be anything, but it is divided by. */
+/* Of the mean variance. H only steers the steps, and this keeps it from being singular where rows
+ * have been separated. */
 static const double LEAST_VARIANCE = 1e-10;
 
 static size_t order_of(const NetModel *model) {
@@ -29,16 +30,19 @@ static void note_variance(NetModel *model) {
 
 static bool refresh_curvature(Task *task, NetModel *model) {
     const Likelihood *likelihood = &model->likelihood;
+    const double *weights = likelihood->sample->problem->weights;
+    const double least = LEAST_VARIANCE * likelihood->total_variance / likelihood->sample->weight;
+    for (size_t i = 0; i < likelihood->table.rows; i++) {
+        const double raised = weights ? least * weights[i] : least;
+        if (likelihood->variance[i] < raised) likelihood->variance[i] = raised;
+    }
+    note_variance(model);
     Reweighted storage;
     const Sample *reweighted = likelihood_reweighted(likelihood, &storage);
-    note_variance(model);
     if (!model->solver->rows)
         return cross_products(task, &likelihood->table, weights_of_samples, reweighted, 1,
                               &model->h);
-    const double least = LEAST_VARIANCE * reweighted->weight / likelihood->sample->weight;
-    for (size_t i = 0; i < likelihood->table.rows; i++)
-        model->rows.weights[i] =
-            fmax(sample_weight(reweighted, i), least * sample_weight(likelihood->sample, i));
+    weights_of_samples(reweighted, 0, 0, likelihood->table.rows, model->rows.weights);
     return true;
 }
 
@@ -146,12 +150,14 @@ bool net_model_begin(Task *task, NetModel *model, NetSolver *solver, const NetCo
     if (solver->rows) return net_model_settle(task, model);
     if (!likelihood_move(task, likelihood, likelihood->point)) return false;
     note_scores(model);
+    model->exact = true;
     curvature_from_moments(model);
     anchor(model, true);
     return true;
 }
 
 bool net_model_settle(Task *task, NetModel *model) {
+    model->exact = true;
     choose_scored(model, INFINITY);
     if (!likelihood_move(task, &model->likelihood, model->solver->set.beta) ||
         !refresh_curvature(task, model))
@@ -202,6 +208,12 @@ bool net_model_step(Task *task, NetModel *model, double size, bool refresh) {
     Likelihood *likelihood = &model->likelihood;
     const bool by_moments = !model->solver->rows;
     const double drift = likelihood->drift;
+    /* Among aliased columns, scores that are not all exact can leave the model with no minimum. */
+    if (by_moments && !model->exact && size > likelihood->deviance) {
+        active_set_restart(&model->solver->set, likelihood->point);
+        return net_model_settle(task, model);
+    }
+    model->exact = false;
     choose_scored(model, size);
     if (by_moments) memcpy(model->fall, likelihood->score, order_of(model) * sizeof(double));
     if (!likelihood_step(task, likelihood, model->step, size, &model->solver->penalty))

@@ -17,6 +17,7 @@ typedef struct NetModel {
     Dense h;
     double *c;
     double total_variance; /* behind h */
+    bool exact;            /* h and every score were computed at the point */
     double *h_step, *fall;
     /* For each column: its last exact |score|, and the likelihood's drift at the time. */
     double *known_score, *known_at;

@@ -143,8 +143,8 @@ t.test("Firth's fit maximises the penalised likelihood, under separation too", f
             { firth = true, weights = "carb" }
         ),
     } do
-        t.close(coef(fit), want.coef, 5e-6)
-        t.close(summary(fit).coefficients.se, want.se, 5e-6)
+        t.close(coef(fit), want.coef, 1e-8)
+        t.close(summary(fit).coefficients.se, want.se, 1e-8)
         t.equal(#fit.separating, 0)
     end
 end)
