@@ -87,7 +87,9 @@ static double slanted_overhang(Canvas *canvas, const Ruler *ruler) {
     return length * cos(SLANT * M_PI / 180) - category_spacing(ruler->scale) / 4;
 }
 
-static void draw_x_label(Canvas *canvas, const Ruler *ruler, size_t i, Point at, Box box) {
+/* A label at the edge moves inwards, unless it would then touch the previous one, in *taken. */
+static void draw_x_label(Canvas *canvas, const Ruler *ruler, size_t i, Point at, Box box,
+                         Box *taken) {
     Font font = aligned(small_font, ALIGN_MIDDLE);
     const char *label = ruler_label(ruler, i);
     double room = ruler->room;
@@ -98,6 +100,10 @@ static void draw_x_label(Canvas *canvas, const Ruler *ruler, size_t i, Point at,
     } else {
         const double half = fmin(room, text_extent(canvas, label, font)) / 2;
         at.x = clamp(at.x, box.left + half, box.right - half);
+        const double reach = half + canvas->metrics.gap.x / 2 - 0.01;
+        const Box own = {at.x - reach, box.top, at.x + reach, box.bottom};
+        if (boxes_overlap(own, *taken)) return;
+        *taken = own;
     }
     draw_text(canvas, at, label, font, room);
 }
@@ -106,13 +112,14 @@ static void draw_x_label(Canvas *canvas, const Ruler *ruler, size_t i, Point at,
 static void draw_x_axis(Canvas *canvas, const Ruler *ruler, Box area, Point corner, Box box) {
     const Metrics *metrics = &canvas->metrics;
     const double label_y = corner.y + (metrics->cells ? 1 : metrics->tick + metrics->line * 0.6);
+    Box taken = {0};
     for (size_t i = 0; i < ruler->count; i += ruler->stride) {
         const double x = ruler_place(ruler, i);
         if (isnan(x)) continue;
         if (!metrics->cells && !is_categorical(ruler))
             draw_segment(canvas, (Point){x, area.top}, (Point){x, area.bottom}, grid_pen);
         draw_segment(canvas, (Point){x, corner.y}, (Point){x, corner.y + metrics->tick}, axis_pen);
-        draw_x_label(canvas, ruler, i, (Point){x, label_y}, box);
+        draw_x_label(canvas, ruler, i, (Point){x, label_y}, box, &taken);
     }
 }
 

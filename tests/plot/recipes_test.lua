@@ -190,3 +190,13 @@ t.test("the line joins the best subsets, and the runners-up stand apart", functi
     t.equal(picture.marks(drawn, "points")[1].y, fit.path.cp)
     t.equal(ring(drawn), { fit.size, min(best.cp) })
 end)
+
+t.test("a tuned smoother shows its curve, and its criterion when asked", function()
+    local crash = dataset "mcycle"
+    for _, smoother in ipairs { smooth_spline, local_poly, knn } do
+        local fit = smoother("accel ~ times", crash)
+        local line = only(plot(fit), "lines")
+        t.close(line.y, predict(fit, frame { times = line.x }))
+        t.equal(ring(plot(fit, "tuning"))[1], fit[fit.tuning])
+    end
+end)
