@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/progress.h"
 #include "models/net_path.h"
 #include "models/ridge.h"
 
@@ -117,6 +118,7 @@ static bool fit_path(Task *task, Path *path, Grid grid) {
             !net_path_record(task, &out, &net, candidate))
             return false;
         lambda[candidate] = by_df ? net.solver.lambda * n : value;
+        progress_report(task, "ridge", (double)k / (double)path->count);
     }
     task_rewind(task, mark);
     path->columns[0] = (PathColumn){"lambda", lambda, NULL};

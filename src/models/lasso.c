@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "models/net_path.h"
 
 enum { GRID_SIZE = 100, LEAST_GRID_SIZE = 5 };
@@ -67,7 +68,9 @@ static bool follow_path(Task *task, const Job *job, Net *net) {
         if (!net_solve(task, net, path->values[candidate]) ||
             !net_path_record(task, &job->out, net, candidate))
             return false;
-        if (problem_of(job)->responses == 1 && ends_grid(job, k)) break;
+        if (problem_of(job)->responses > 1) continue;
+        if (ends_grid(job, k)) break;
+        progress_report(task, "lasso", (double)k / (double)path->count);
     }
     return true;
 }

@@ -14,7 +14,7 @@ enum {
     FEW_COLUMNS = 8, /* below this, the information costs little more than the score */
     MOST_ITERATIONS = 200,
     RECEDING_STEPS = 3,
-    MOST_STALLS = 12,
+    MOST_STALLS = 16,
     MOST_FIRTH_ITERATIONS = 2000,
 };
 
@@ -66,6 +66,10 @@ static double *slope_variances(Task *task, const Information *information) {
     return variances;
 }
 
+static bool is_complete(const Likelihood *likelihood) {
+    return likelihood->deviance < COMPLETE * likelihood->sample->weight;
+}
+
 /* The separated rows lose weight with each step. So the slopes that only they determine are those
  * whose variance grew in the last one. */
 static bool mark_divergence(Task *task, Estimate *estimate) {
@@ -76,8 +80,7 @@ static bool mark_divergence(Task *task, Estimate *estimate) {
         return false;
     const double *after = slope_variances(task, &estimate->information);
     if (failed(task)) return false;
-    const bool complete =
-        estimate->likelihood.deviance < COMPLETE * estimate->likelihood.sample->weight;
+    const bool complete = is_complete(&estimate->likelihood);
     for (size_t j = 0; j < columns; j++) {
         const double largest = 1 / (pow(estimate->information.least_pivot[j], 2) *
                                     estimate->information.total_variance);
@@ -89,24 +92,31 @@ static bool mark_divergence(Task *task, Estimate *estimate) {
 
 typedef enum { UNDECIDED, FINITE, SEPARATED } Verdict;
 
-/* Counts of Newton steps since the deviance stopped falling. */
+/* Counts of Newton steps since the deviance stopped falling, and the least that it has been. */
 typedef struct Stall {
     int steps, receding;
+    double deviance;
 } Stall;
 
 /* One step can carry a far outlier a long way, but only separation goes on doing so. */
 static Verdict judge(const Estimate *estimate, double size, Stall *stall) {
-    const double gain = estimate->likelihood.gain, loss = estimate->likelihood.loss;
-    const double tolerance = CONVERGED * estimate->likelihood.sample->weight;
-    /* Where the step is a proof, it is not waited on until rounding takes over. */
-    if (size < 100 * tolerance && gain > 0.5 && loss < 1e-13 * gain) return SEPARATED;
-    if (size >= tolerance) return UNDECIDED;
-    if (estimate->information.collapsed) return SEPARATED;
-    if (fmax(gain, loss) < 1e-4) return FINITE;
-    stall->receding = gain > 0.5 && loss < 1e-6 * gain ? stall->receding + 1 : 0;
-    if (stall->receding == RECEDING_STEPS) return SEPARATED;
+    const Likelihood *likelihood = &estimate->likelihood;
+    const double gain = likelihood->gain, loss = likelihood->loss;
+    const double tolerance = CONVERGED * likelihood->sample->weight;
+    const bool fell = likelihood->deviance < stall->deviance - 100 * tolerance;
+    stall->deviance = fmin(stall->deviance, likelihood->deviance);
+    if (fell && size >= tolerance) return UNDECIDED;
+    if (gain > 0.5 && loss < 1e-12 * gain) return SEPARATED;
+    if (size < tolerance) {
+        if (estimate->information.collapsed) return SEPARATED;
+        if (fmax(gain, loss) < 1e-4) return FINITE;
+        stall->receding = gain > 0.5 && loss < 1e-6 * gain ? stall->receding + 1 : 0;
+        if (stall->receding == RECEDING_STEPS) return SEPARATED;
+    }
+    /* Rounding can keep the steps from shrinking further. */
     if (++stall->steps < MOST_STALLS) return UNDECIDED;
-    return gain > 0.5 ? SEPARATED : FINITE;
+    if (fmax(gain, loss) > 0.5 || is_complete(likelihood)) return SEPARATED;
+    return size < 1e3 * tolerance ? FINITE : UNDECIDED;
 }
 
 bool maximise_likelihood(Task *task, Estimate *estimate) {
@@ -114,7 +124,7 @@ bool maximise_likelihood(Task *task, Estimate *estimate) {
     const double tolerance = CONVERGED * likelihood->sample->weight;
     double size = INFINITY, previous = INFINITY;
     bool exact = false;
-    Stall stall = {0};
+    Stall stall = {.deviance = INFINITY};
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         const double two_back = previous;
         previous = size;

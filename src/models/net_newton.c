@@ -12,7 +12,7 @@ static const double CONVERGED = 1e-16;
 /* H is recomputed when a step is not smaller than the one before by this factor. */
 static const double SLOW = 0.01;
 /* Shares of the null deviance. */
-static const double NOTHING_LEFT = 1e-9, ROUNDING = 1e-12;
+static const double NOTHING_LEFT = 1e-9, ROUNDING = 1e-9;
 
 /* Moves the solver to the logistic regression on the unpenalised columns, or on all. */
 static bool adopt_logistic(Task *task, NetNewton *newton, bool penalised_too) {

@@ -112,6 +112,19 @@ t.test("with one predictor, separation is found exactly when the classes do not 
     assert(found > 50 and found < 250)
 end)
 
+t.test("very unequal weights and heavy tails do not stop a separated fit", function()
+    set_seed(3)
+    for _ = 1, 40 do
+        local data = frame { y = rep({ 0, 1 }, 4) }
+        for j = 1, 7 do
+            data["x" .. j] = rt(8, 1)
+        end
+        local fit = logistic("y ~ .", data, { weights = 10 ^ (6 * runif(8) - 3) })
+        t.equal(#fit.separating, 7)
+        t.close(fitted(fit), data.y, 0.01, 1)
+    end
+end)
+
 t.test("extreme probabilities and far outliers are no false alarm", function()
     local steep = frame { x = seq(1, 1000) }
     steep.y = ifelse(gt(steep.x, 500), 1, 0)
