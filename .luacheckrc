@@ -13,4 +13,10 @@ listing:close()
 files["tests"] = { read_globals = names }
 files["scripts"] = { read_globals = names }
 -- Examples are written as users write: with globals, some of which are there to be marked.
-files["build/translated"] = { globals = names, allow_defined = true, unused_globals = false }
+-- A formula's columns look like undefined variables (113).
+files["build/translated"] = {
+    globals = names,
+    allow_defined = true,
+    unused_globals = false,
+    ignore = { "113" },
+}

@@ -293,6 +293,11 @@ static int push_field(Call *call, const Model *model, const char *name) {
     if (path_column(model->choice.path, name))
         return best.path && push_count(call, path_column(best.path, name)[best.index]);
 
+    if (strcmp(name, "coefficients") == 0 || strcmp(name, "residuals") == 0 ||
+        strcmp(name, "fitted") == 0)
+        return fail(call->task, "a model has no field '%s' (write %s(fit))", name,
+                    *name == 'c' ? "coef" : name);
+
     /* Another method's tuning option is only absent; any other name is a slip. */
     const Names *names = is_tuning_option(name) ? NULL : field_names(call->task, model);
     if (names)

@@ -49,11 +49,24 @@ static bool refuse_no_rows(Task *task, const ModelFrame *frame, Numbers numbers)
                 frame->data_rows);
 }
 
+/* The count of dropped rows is seen only when a model is printed. That is too quiet when a column
+ * of notes, say, takes most of the data with it. */
+static void warn_of_sparse_input(Task *task, const ModelFrame *frame, Numbers numbers) {
+    for (size_t j = 0; j < numbers.count; j++) {
+        const size_t missing = count_missing(numbers.columns[j], frame->data_rows);
+        if (2 * missing <= frame->data_rows) continue;
+        warning(task, "'%s' is missing in %zu of the %zu rows, so they are dropped",
+                name_of(frame, j), missing, frame->data_rows);
+        return;
+    }
+}
+
 static bool drop_rows(Task *task, ModelFrame *frame, Numbers numbers, const bool *dropped) {
     size_t count = 0;
     for (size_t i = 0; i < frame->data_rows; i++) count += !dropped[i];
     if (count == frame->data_rows) return true;
     if (count == 0) return refuse_no_rows(task, frame, numbers);
+    if (2 * count < frame->data_rows) warn_of_sparse_input(task, frame, numbers);
     uint32_t *kept = object_new(task, count, sizeof *kept, NULL);
     if (!kept) return false;
     for (size_t i = 0, k = 0; k < count; i++)

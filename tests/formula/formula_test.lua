@@ -213,13 +213,21 @@ t.test("bases refuse what they cannot do", function()
     refuses("needs numbers", "y ~ poly(f, 2)")
 end)
 
+t.test("a column that takes most of the rows with it is named", function()
+    local code = "d.note = {1, 2, %s, NA, NA, NA} fit = ols(y ~ ., d)"
+    t.contains(warnings(code:format("NA")), "'note' is missing in 4 of the 6 rows")
+    t.equal(warnings(code:format("4")), "")
+end)
+
 t.test("identifiers do not enter through a dot", function()
     local named = transform(d, { name = { "p", "q", "r", "s", "t", "u" } })
     refuses("'name' looks like an identifier", "y ~ .", named)
-    local repeating =
-        frame { y = seq(100), name = map(seq(100) % 75, function(i)
+    local repeating = frame {
+        y = seq(100),
+        name = map(seq(100) % 75, function(i)
             return "car " .. i
-        end) }
+        end),
+    }
     refuses("75 different values in 100 rows", "y ~ .", repeating)
     t.equal(ncol(model_matrix("y ~ . - name", named)), 5)
     t.equal(ncol(model_matrix("y ~ name", named)), 6)

@@ -23,6 +23,7 @@ for _, habit in ipairs({
     { "x = 30 <= d.age", "gt" },
     { "import numpy as np", "built in" },
     { "mean(d.bwt) / 1000", "write print(...)" },
+    { "x = ols(bwt ~ age, d).coefficients", "write coef(fit)" },
     { "table(d.race)", "tabulate" },
     { "x = [1, 2]", "{1, 2}" },
     { "rigde(bwt ~ ., d)", "did you mean 'ridge'" },
