@@ -80,7 +80,8 @@ static void put_rule(Canvas *canvas, Point from, Point to, Pen pen) {
 
 /* `travelled` counts dots along the whole line, to keep its dashes even. */
 static void put_curve(Canvas *canvas, Point from, Point to, Pen pen, double *travelled) {
-    const bool in_symbols = pen.keyed && !((Terminal *)canvas)->screen.coloured;
+    const Screen *screen = &((Terminal *)canvas)->screen;
+    const bool in_symbols = (pen.keyed && !screen->coloured) || (screen->ascii && !pen.dashed);
     const double length = fmax(fabs(to.x - from.x) * DOT_COLUMNS, fabs(to.y - from.y) * DOT_ROWS);
     const size_t steps = (size_t)ceil(length) + !length;
     for (size_t i = 0; i <= steps; i++) {
