@@ -21,6 +21,7 @@ VECTORISED static void solve_forward(const GrowingCholesky *factor, double *rest
     const size_t order = factor->order, stride = factor->l.stride;
     const double *inverse = factor->inverse_diagonal;
     size_t j = 0;
+    while (j < order && v[j] == 0) j++; /* as after columns have joined a solved system */
     for (; j + 4 <= order; j += 4) {
         const double *a = dense_column(factor->l, j), *b = a + stride, *c = b + stride;
         const double *d = c + stride;

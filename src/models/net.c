@@ -29,7 +29,7 @@ static bool begin_from_rows(Task *task, Net *net, const NetColumns *columns) {
     const size_t y = problem->columns + net->response;
     weights_of_samples(columns->sample, 0, 0, problem->rows, rows->weights);
     for (size_t i = 0; i < problem->rows; i++)
-        rows->target[i] =
+        rows->target[i] = rows->residual[i] =
             columns->length[y] > 0 ? rows->weights[i] * (problem->x[y][i] - columns->mean[y]) : 0;
     return net_solver_begin(task, &net->solver, columns, &rows->base);
 }

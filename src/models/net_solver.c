@@ -10,9 +10,8 @@ static size_t design_columns(const NetSolver *solver) {
 }
 
 static void shortlist(NetSolver *solver, double ratio) {
-    if (!solver->rows) return;
-    row_quadratic_shortlist(solver->rows, solver->set.beta, solver->penalty.l1, ratio);
-    net_solver_update(solver, false);
+    if (solver->rows)
+        row_quadratic_shortlist(solver->rows, solver->set.beta, solver->penalty.l1, ratio);
 }
 
 bool net_solver_begin(Task *task, NetSolver *solver, const NetColumns *columns,
@@ -105,7 +104,8 @@ bool net_solver_verify(Task *task, NetSolver *solver, bool *complete) {
 /* Makes candidates of the columns that may have the largest gradient for their penalty. */
 static bool list_leaders(Task *task, NetSolver *solver) {
     RowQuadratic *rows = solver->rows;
-    if (!row_quadratic_screen(task, rows, NULL)) return false;
+    set_penalty(solver, 0, 0);
+    if (!row_quadratic_screen(task, rows, solver->penalty.l1)) return false;
     double at_least = 0;
     for (size_t j = 0; j < design_columns(solver); j++) {
         const double least = fabs(rows->estimates[j]) - rows->doubt[j] * rows->sketch->length[j];

@@ -7,7 +7,7 @@
 
 /* How far short of its bound a gradient's forecast may fall, in steps of the bound. Too narrow a
  * margin costs another screening, and too wide a one, reading more columns. */
-static const double MARGIN = 1;
+static const double MARGIN = 1.5;
 
 static void compute_gradient(RowQuadratic *rows, ColumnList columns) {
     for (size_t k = 0; k < columns.count; k++) rows->base.gradient[columns.index[k]] = 0;
@@ -72,7 +72,7 @@ bool row_quadratic_begin(Task *task, RowQuadratic *rows, const Table *table, con
     return !failed(task);
 }
 
-static inline bool may_pass(const RowQuadratic *rows, size_t j, const double *l1) {
+ALWAYS_INLINE bool may_pass(const RowQuadratic *rows, size_t j, const double *l1) {
     return !(fabs(rows->estimates[j]) + rows->doubt[j] * rows->sketch->length[j] < l1[j]);
 }
 
@@ -83,24 +83,30 @@ VECTORISED static void carry_estimates(RowQuadratic *rows) {
     const double squares = dot(rows->screened, rows->screened, count);
     const double multiple = squares > 0 ? dot(rows->screened, rows->residual, count) / squares : 0;
     double remainder = 0;
+#pragma omp simd reduction(+ : remainder)
     for (size_t i = 0; i < count; i++) {
         remainder += pow(rows->residual[i] - multiple * rows->screened[i], 2);
         rows->screened[i] = rows->residual[i];
     }
-    for (size_t j = 0; j < rows->sketch->columns; j++) {
+    const size_t columns = rows->sketch->columns;
+#pragma omp simd
+    for (size_t j = 0; j < columns; j++) {
         rows->estimates[j] *= multiple;
         rows->doubt[j] = fabs(multiple) * rows->doubt[j] + sqrt(remainder);
     }
 }
 
-/* Without a branch, which would be as hard to predict as the data. */
-static ColumnList find_doubtful(const RowQuadratic *rows, const double *l1) {
+/* Marked first and listed after, as a branch would be as hard to predict as the data. */
+VECTORISED static ColumnList find_doubtful(const RowQuadratic *rows, const double *l1) {
     const RowQuadratic fixed = *rows;
     const size_t columns = rows->sketch->columns;
+    size_t *restrict marks = rows->spare;
+#pragma omp simd
+    for (size_t j = 0; j < columns; j++) marks[j] = may_pass(&fixed, j, l1);
     ColumnList found = {rows->doubtful.index, 0};
     for (size_t j = 0; j < columns; j++) {
         found.index[found.count] = j;
-        found.count += (size_t)!fixed.listed[j] & (size_t)(l1 ? may_pass(&fixed, j, l1) : true);
+        found.count += marks[j] & !fixed.listed[j];
     }
     return found;
 }
@@ -148,6 +154,7 @@ void row_quadratic_shortlist(RowQuadratic *rows, const double *beta, const doubl
         rows->listed[j] = beta[j] != 0 || fabs(forecast) >= share * l1[j];
         if (rows->listed[j]) candidates->index[candidates->count++] = j;
     }
+    compute_gradient(rows, *candidates);
 }
 
 double row_quadratic_distance(const RowQuadratic *rows, const double *from) {

@@ -24,8 +24,7 @@ typedef struct RowQuadratic {
 /* The caller fills in the weights, the target, the lengths and the scale. */
 bool row_quadratic_begin(Task *task, RowQuadratic *rows, const Table *table, const Sketch *sketch);
 
-/* Brings the estimates up to the last update, closely for any column that may pass `l1`; or if that
- * is NULL, for all. */
+/* Brings the estimates up to the last update, closely for any column that may pass `l1`. */
 bool row_quadratic_screen(Task *task, RowQuadratic *rows, const double *l1);
 
 /* Adds to the candidates each column that, by the last screening, may have |gradient| > l1, and
@@ -33,7 +32,7 @@ bool row_quadratic_screen(Task *task, RowQuadratic *rows, const double *l1);
 bool row_quadratic_widen(RowQuadratic *rows, const double *l1);
 
 /* Starts the list afresh for a penalty `ratio` times the last: with the non-zero columns,
- * and those whose gradient is heading for the bound. An update must follow. */
+ * and those whose gradient is heading for the bound.  */
 void row_quadratic_shortlist(RowQuadratic *rows, const double *beta, const double *l1,
                              double ratio);
 
