@@ -46,25 +46,34 @@ bool find_tuning_value(Call *call, const Model *model, int slot, double *place) 
     return fail(call->task, "the value is not one of those that tune() was given");
 }
 
-const Column *tuning_values(Call *call, const Model *model) {
+const Column *value_labels(Call *call, int list) {
     lua_State *L = call->L;
-    const Path *path = model->choice.path;
+    const lua_Integer count = (lua_Integer)lua_rawlen(L, list);
     bool numbers = true;
-    for (size_t k = 0; k < path->count; k++, lua_pop(L, 1))
-        numbers &= push_tuning_value(L, model, path->values[k]) && lua_type(L, -1) == LUA_TNUMBER;
+    for (lua_Integer k = 1; k <= count; k++, lua_pop(L, 1))
+        numbers &= lua_rawgeti(L, list, k) == LUA_TNUMBER;
+    if (numbers) return to_column(call->task, L, list);
     lua_newtable(L);
-    for (size_t k = 0; k < path->count; k++) {
-        push_tuning_value(L, model, path->values[k]);
+    for (lua_Integer k = 1; k <= count; k++, lua_pop(L, 1)) {
+        lua_rawgeti(L, list, k);
         const bool has_text =
             lua_isstring(L, -1) || lua_isboolean(L, -1) || to_object(L, -1, &formula_class);
-        if (!numbers) {
-            has_text ? luaL_tolstring(L, -1, NULL)
-                     : lua_pushfstring(L, "[%d]", (int)path->values[k] + 1);
-            lua_remove(L, -2);
-        }
-        lua_rawseti(L, -2, (lua_Integer)k + 1);
+        has_text ? luaL_tolstring(L, -1, NULL) : lua_pushfstring(L, "[%d]", (int)k);
+        lua_rawseti(L, -3, k);
     }
-    return to_column(call->task, L, -1);
+    const Column *labels = to_column(call->task, L, -1);
+    lua_pop(L, 1);
+    return labels;
+}
+
+const Column *tuning_values(Call *call, const Model *model) {
+    const Path *path = model->choice.path;
+    push_reference(call->L, procedure_of(model)->values);
+    const Column *labels = value_labels(call, lua_gettop(call->L));
+    uint32_t *places = NEW(call->task, uint32_t, path->count);
+    if (failed(call->task)) return NULL;
+    for (size_t k = 0; k < path->count; k++) places[k] = (uint32_t)path->values[k];
+    return column_rows(call->task, labels, places, path->count);
 }
 
 /* Samples keep the levels that they are handed, so those that the data never use go first. */
@@ -118,8 +127,7 @@ static int learner(Call *call) {
     return finish_model(call, model);
 }
 
-/* Pushes a list of the values, which later changes to the user's own cannot reach. */
-static size_t push_values(Call *call) {
+size_t push_value_list(Call *call) {
     lua_State *L = call->L;
     const bool single = arg_given(call, "value");
     const Column *vector = single ? NULL : arg_object(call, "values");
@@ -190,7 +198,7 @@ static bool fit_values(Call *call, Model *model, Procedure *procedure) {
 }
 
 static int tune(Call *call) {
-    const size_t count = push_values(call);
+    const size_t count = push_value_list(call);
     if (count == 0)
         return fail(call->task, "'values' must list at least one value, simplest first");
     Model *model = keep_begin(call->task, sizeof *model);

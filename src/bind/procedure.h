@@ -18,6 +18,11 @@ bool find_tuning_value(Call *call, const Model *model, int slot, double *place);
 Grid all_tuning_values(const Model *model);
 const Column *tuning_values(Call *call, const Model *model);
 
+/* Pushes a copy of the argument `values` as a list, and returns its length. */
+size_t push_value_list(Call *call);
+/* The list at that slot as a column: its numbers, or else a label for each item. */
+const Column *value_labels(Call *call, int list);
+
 /* The frame's rows, as often as the sample has each, tagged so that tuning keeps copies and groups
  * together. `kept` gives the frame's row for each of the problem's, and may be NULL. */
 Frame *frame_of_sample(Task *task, const Frame *frame, const uint32_t *kept, const Sample *sample);
@@ -32,3 +37,7 @@ typedef struct Procedure {
 } Procedure;
 
 extern const Fitter procedure_fitter;
+
+/* What a function of the user's predicts of a numeric response, for each row of the frame. */
+bool predict_by_function(Task *task, const struct Reference *function, const Frame *frame,
+                         Dense out);

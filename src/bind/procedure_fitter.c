@@ -105,6 +105,10 @@ static bool call_predictor(lua_State *L, Task *task, void *context) {
     return true;
 }
 
+bool predict_by_function(Task *task, const Reference *function, const Frame *frame, Dense out) {
+    return call_back(task, call_predictor, &(Predicting){function, &(Coding){0}, frame, out});
+}
+
 static bool predict_by_model(Task *task, const Model *inner, const Coding *coding,
                              const Frame *frame, Dense out) {
     Prediction prediction;
