@@ -46,9 +46,16 @@ Dense reported_coefficients(Task *task, const Path *path, Range candidates, bool
     return without_absent_intercept(problem, copy);
 }
 
-static bool has_standard_error(const Path *path, size_t column) {
-    return !is_inestimable(path, column) &&
-           !(path->status && path->status[column] == COLUMN_SEPARATES);
+/* Under separation, an intercept whose log odds have a variance above this has run off too. */
+static const double DIVERGING_VARIANCE = 1e6;
+
+static bool has_standard_error(Candidate best, Dense covariance, size_t coefficient) {
+    const Path *path = best.path;
+    if (coefficient == 0)
+        return !(path->separated && path->separated[best.index]) ||
+               AT(covariance, 0, 0) < DIVERGING_VARIANCE;
+    return !is_inestimable(path, coefficient - 1) &&
+           !(path->status && path->status[coefficient - 1] == COLUMN_SEPARATES);
 }
 
 static Dense unscaled_covariance(Task *task, const Model *model) {
@@ -62,9 +69,10 @@ static Dense unscaled_covariance(Task *task, const Model *model) {
     const Dense all = dense_zeros(task, order, order);
     if (!all.data || !fitter_of(best.path)->covariance(task, best.path, best.index, all))
         return (Dense){0};
-    for (size_t j = 1; j < order; j++)
-        for (size_t i = 0; i < order && !has_standard_error(best.path, j - 1); i++)
-            AT(all, i, j) = AT(all, j, i) = NAN;
+    for (size_t j = 0; j < order; j++) {
+        if (has_standard_error(best, all, j)) continue;
+        for (size_t i = 0; i < order; i++) AT(all, i, j) = AT(all, j, i) = NAN;
+    }
     return dense_block(all, absent, absent, order - absent, order - absent);
 }
 

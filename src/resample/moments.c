@@ -11,7 +11,7 @@ static const double CANCELLATION = 1e-4;
 /* Beyond these, products of two columns overflow or vanish. */
 static const double LEAST_SQUARES = 1e-280, MOST_SQUARES = 1e280;
 
-enum { CENTRE_ROWS = 64, SPREAD_COLUMNS = 32, SPREAD_ROWS = 512, THREADED_WORK = 1 << 17 };
+enum { CENTRE_ROWS = 64, SPREAD_COLUMNS = 32, THREADED_WORK = 1 << 17 };
 
 typedef struct Scatter {
     double mean, squares;
@@ -21,28 +21,24 @@ typedef struct Deviations {
     double sum, squares, absolute;
 } Deviations;
 
-VECTORISED static void add_deviations(Deviations *total, const double *x, double about,
-                                      const double *weights, size_t count) {
+VECTORISED static Deviations deviations(const double *x, double about, const double *weights,
+                                        size_t count) {
     double sum = 0, squares = 0, absolute = 0;
-#pragma omp simd reduction(+ : sum, squares, absolute)
+#pragma omp simd simdlen(8) reduction(+ : sum, squares, absolute)
     for (size_t i = 0; i < count; i++) {
         const double deviation = x[i] - about, weighted = weights[i] * deviation;
         sum += weighted;
         squares += weighted * deviation;
         absolute += fabs(weighted);
     }
-    *total = (Deviations){total->sum + sum, total->squares + squares, total->absolute + absolute};
+    return (Deviations){sum, squares, absolute};
 }
 
-static Deviations deviations(const Sample *sample, const double *x, double about) {
-    Deviations total = {0};
-    for (size_t first = 0; first < sample->problem->rows; first += SPREAD_ROWS) {
-        const size_t count = min_size(SPREAD_ROWS, sample->problem->rows - first);
-        double weights[SPREAD_ROWS];
-        weights_of_samples(sample, 0, first, count, weights);
-        add_deviations(&total, x + first, about, weights, count);
-    }
-    return total;
+/* A weight for each row of the problem. */
+static const double *all_weights(Task *task, const Sample *sample) {
+    double *weights = NEW(task, double, sample->problem->rows);
+    if (weights) weights_of_samples(sample, 0, 0, sample->problem->rows, weights);
+    return weights;
 }
 
 static bool is_rounding(Scatter scatter, double weight) {
@@ -56,15 +52,22 @@ static size_t first_row(const Sample *sample) {
 }
 
 /* Measured from one of its own values, a constant gives exact zeros. */
-static bool exact_scatter(Task *task, const Sample *sample, size_t j, Scatter *scatter) {
+static bool exact_scatter(Task *task, const Sample *sample, const double *weights, size_t j,
+                          Scatter *scatter) {
     const double *x = sample->problem->x[j];
     const bool centred = sample->problem->design->intercept;
     *scatter = (Scatter){.mean = centred ? x[first_row(sample)] : 0};
-    Deviations found = deviations(sample, x, scatter->mean);
+    Deviations found = deviations(x, scatter->mean, weights, sample->problem->rows);
     if (found.absolute == 0) return true;
     if (centred) {
-        scatter->mean += found.sum / sample->weight;
-        found = deviations(sample, x, scatter->mean);
+        const double shift = found.sum / sample->weight,
+                     about_mean = found.squares - shift * found.sum;
+        scatter->mean += shift;
+        /* A second pass is needed only if that value was far out. */
+        if (about_mean > found.squares / 16)
+            found.squares = about_mean;
+        else
+            found = deviations(x, scatter->mean, weights, sample->problem->rows);
     }
     scatter->squares = found.squares;
     if (!(found.squares > LEAST_SQUARES && found.squares < MOST_SQUARES))
@@ -78,6 +81,7 @@ typedef struct SpreadJob {
     const Sample *sample;
     size_t count;
     double *mean, *squares;
+    const double *weights;
 } SpreadJob;
 
 static bool spread_of_block(Task *task, size_t block, void *context) {
@@ -85,7 +89,7 @@ static bool spread_of_block(Task *task, size_t block, void *context) {
     const size_t first = block * SPREAD_COLUMNS;
     for (size_t j = first; j < min_size(first + SPREAD_COLUMNS, job->count); j++) {
         Scatter scatter;
-        if (!exact_scatter(task, job->sample, j, &scatter)) return false;
+        if (!exact_scatter(task, job->sample, job->weights, j, &scatter)) return false;
         job->mean[j] = scatter.mean;
         job->squares[j] = scatter.squares;
     }
@@ -97,8 +101,12 @@ bool sample_spread(Task *task, const Sample *sample, Spread *spread) {
     const size_t count = problem->columns + problem->responses;
     SpreadJob job = {sample, count, NEW(task, double, count), NEW(task, double, count)};
     *spread = (Spread){job.mean, job.squares};
-    return parallel_for_if(task, problem->rows * count > THREADED_WORK,
-                           block_count(count, SPREAD_COLUMNS), spread_of_block, &job);
+    const Arena mark = task_mark(task);
+    job.weights = all_weights(task, sample);
+    const bool ok = parallel_for_if(task, problem->rows * count > THREADED_WORK,
+                                    block_count(count, SPREAD_COLUMNS), spread_of_block, &job);
+    task_rewind(task, mark);
+    return ok;
 }
 
 static Moments *centred_moments(Task *task, const Sample *sample, const double *centre,
@@ -129,17 +137,21 @@ static void make_constant(const Moments *moments, size_t j, double value) {
  * of them is not constant. */
 static bool settle_constants(Task *task, const Sample *sample, const Moments *moments, Dense whole,
                              bool *accurate) {
+    const Arena mark = task_mark(task);
+    const double *weights = NULL;
     for (size_t j = 0; j < moments->cross.rows; j++) {
         Scatter scatter = {moments->mean[j], AT(moments->cross, j, j)};
         if (scatter.squares > fmax(CANCELLATION * AT(whole, j, j), LEAST_SQUARES) &&
             scatter.squares < MOST_SQUARES && !is_rounding(scatter, sample->weight))
             continue;
-        if (!exact_scatter(task, sample, j, &scatter)) return false;
+        if (!weights && !(weights = all_weights(task, sample))) return false;
+        if (!exact_scatter(task, sample, weights, j, &scatter)) return false;
         if (scatter.squares == 0)
             make_constant(moments, j, scatter.mean);
         else
             *accurate = false;
     }
+    task_rewind(task, mark);
     return true;
 }
 

@@ -167,3 +167,13 @@ t.test("in a two-by-two table, Firth's correction adds a half to each cell", fun
     local base = math.log(2.5 / 3.5)
     t.close(coef(logistic("y ~ x", data, { firth = true })), { base, math.log(3) - base }, 1e-9)
 end)
+
+t.test("the intercept has no standard error when it runs off too", function()
+    local function lacks_se(rare)
+        local data =
+            frame { y = { 0, 0, 0, 1, 0, 1, 1 }, g = { rare, rare, "m", "m", "m", "m", "m" } }
+        return is_na(summary(logistic("y ~ g", data)).coefficients.se)
+    end
+    t.equal(lacks_se("a"), { true, true })
+    t.equal(lacks_se("z"), { false, true })
+end)
