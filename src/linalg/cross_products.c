@@ -1,36 +1,58 @@
 /* BLAS's dsyrk spends most of its time packing when there are few columns, and wants a fresh copy
- * of the rows for each set of weights. Here a block of rows is packed once, for all the samples. */
+ * of the rows for each set of weights. Here a block of rows is packed once, for all the samples.
+ *
+ * Samples whose weights are counts go in bundles of three. Rows that have the same three counts are
+ * multiplied once, and their products added to each sample. Three bootstrap resamples hold 1.9n
+ * distinct rows between them, but only 0.95n together. */
 #include "linalg/cross_products.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "base/lanes.h"
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "linalg/strips.h"
 
 enum {
-    TILE_STRIPS = 3,  /* 4 × 12 sums fill twelve of the sixteen vector registers */
-    BLOCK_ROWS = 512, /* packed at a time */
-    PASS_ROWS = 256,  /* multiplied at a time, so that a tile's strips stay in the first cache */
+    BUNDLE = MOST_TARGETS,
+    COUNT_LIMIT = 10, /* a pattern is a number whose decimal digits are the counts */
+    PATTERNS = COUNT_LIMIT * COUNT_LIMIT * COUNT_LIMIT,
+    /* Longer blocks have more rows of each pattern, which pays once many samples share them. */
+    MANY_SAMPLES = 12,
+    LONG_BLOCK_ROWS = 4096,
+    LONG_BLOCK_BYTES = 4 << 20,
     MOST_CHUNKS = 16,
     THREADED_WORK = 1 << 19,
 };
 
-/* A strip holds four neighbouring columns, a row to each vector.
- *
- * An item of work is a chunk of rows, a group of samples and a band of the result. Only the chunks
+/* An item of work is a chunk of rows, a group of bundles and a band of the result. Only the chunks
  * affect the rounding, and they depend on the table's size alone. */
 typedef struct Job {
     const Table *table;
     RowWeights *weights;
     const void *context;
-    size_t samples, strips, chunks, groups, bands;
+    size_t samples, strips, block_rows, chunks, groups, bands;
     double *partial; /* a square of order 4·strips for each sample and chunk */
 } Job;
 
+/* One item's block of rows. A lone sample's panel is in strips, ready to multiply. Otherwise rows
+ * are picked from it, so it keeps each row together. */
+typedef struct Block {
+    const Job *job;
+    size_t chunk, count;
+    Band band;
+    Lanes *panel, *picked;
+    size_t row_step, strip_step;
+    double *weights[BUNDLE], *roots;
+    uint32_t *patterns, *order;
+} Block;
+
 static size_t square_size(const Job *job) {
     return job->strips * job->strips * LANES * LANES;
+}
+
+static double *sums_of(const Block *block, size_t sample) {
+    const Job *job = block->job;
+    return job->partial + (sample * job->chunks + block->chunk) * square_size(job);
 }
 
 VECTORISED_EXACT static void gather_column(double *restrict out, const double *x, double centre,
@@ -47,55 +69,45 @@ void gather_rows(Dense out, const Table *table, Rows rows) {
                       rows);
 }
 
-VECTORISED static void pack_block(Lanes *restrict panel, const Table *table, size_t strips,
-                                  size_t first, size_t count) {
-    static const double zeros[BLOCK_ROWS];
-    for (size_t strip = 0; strip < strips; strip++) {
+VECTORISED static void pack_rows(const Block *block, size_t first, size_t done, size_t count) {
+    static const double zeros[STRIP_ROWS];
+    const Table *table = block->job->table;
+    for (size_t strip = 0, step = block->row_step; strip < block->band.strips; strip++) {
         const double *x[LANES];
         Lanes centre = {0};
         for (size_t lane = 0; lane < LANES; lane++) {
             const size_t j = strip * LANES + lane;
-            x[lane] = j < table->count ? table->columns[j] + first : zeros;
+            x[lane] = j < table->count ? table->columns[j] + first + done : zeros;
             if (j < table->count && table->centre) centre[lane] = table->centre[j];
             if (j == table->count) centre[lane] = -1; /* makes the column of ones */
         }
+        Lanes *restrict out = block->panel + strip * block->strip_step + done * step;
         for (size_t i = 0; i < count; i++)
-            panel[strip * BLOCK_ROWS + i] = (Lanes){x[0][i], x[1][i], x[2][i], x[3][i]} - centre;
+            out[i * step] = (Lanes){x[0][i], x[1][i], x[2][i], x[3][i]} - centre;
     }
 }
 
-/* Adds the products of one strip with `width` others, which start `BLOCK_ROWS` apart. */
-ALWAYS_INLINE void add_tile(double *sums, size_t order, const Lanes *one, const Lanes *others,
-                            size_t rows, const size_t width) {
-    Lanes tile[LANES][TILE_STRIPS] = {0};
-    const double *left = (const double *)one;
-    for (size_t i = 0; i < rows; i++)
+ALWAYS_INLINE void pick_strips(const Block *block, size_t first_strip, const size_t strips,
+                               const uint32_t *rows, const double *roots, size_t count) {
+    const size_t row_step = block->row_step, strip_step = block->strip_step;
+    const Lanes *from = block->panel + first_strip * strip_step;
+    Lanes *restrict to = block->picked + first_strip * STRIP_STRIDE;
+    for (size_t i = 0; i < count; i++) {
+        const Lanes *row = from + rows[i] * row_step;
+        const double root = roots ? roots[i] : 1;
 #pragma GCC unroll 4
-        for (size_t a = 0; a < LANES; a++)
-#pragma GCC unroll 3
-            for (size_t b = 0; b < width; b++)
-                tile[a][b] += left[i * LANES + a] * others[b * BLOCK_ROWS + i];
-#pragma GCC unroll 4
-    for (size_t a = 0; a < LANES; a++)
-#pragma GCC unroll 3
-        for (size_t b = 0; b < width; b++) *(Lanes *)(sums + a * order + b * LANES) += tile[a][b];
+        for (size_t strip = 0; strip < strips; strip++)
+            to[strip * STRIP_STRIDE + i] = root * row[strip * strip_step];
+    }
 }
 
-/* Adds the lower triangle of the panel's cross-products, for one band of its strips. */
-VECTORISED static void add_products(double *sums, const Lanes *panel, size_t rows, const Job *job,
-                                    size_t band) {
-    const size_t order = job->strips * LANES;
-    for (size_t turn = band; turn * TILE_STRIPS < job->strips; turn += job->bands) {
-        const size_t end = job->strips - turn * TILE_STRIPS;
-        for (size_t one = 0; one < end; one++) {
-            const size_t width = min_size(end - one, TILE_STRIPS), first = end - width;
-            double *corner = sums + (one * order + first) * LANES;
-            const Lanes *left = panel + one * BLOCK_ROWS, *right = panel + first * BLOCK_ROWS;
-            if (width == 3) add_tile(corner, order, left, right, rows, 3);
-            if (width == 2) add_tile(corner, order, left, right, rows, 2);
-            if (width == 1) add_tile(corner, order, left, right, rows, 1);
-        }
-    }
+/* Copies at most STRIP_ROWS rows into strips, times `roots` unless that is NULL. */
+VECTORISED static void pick_rows(const Block *block, const uint32_t *rows, const double *roots,
+                                 size_t count) {
+    size_t strip = 0;
+    for (; strip + 4 <= block->band.strips; strip += 4)
+        pick_strips(block, strip, 4, rows, roots, count);
+    for (; strip < block->band.strips; strip++) pick_strips(block, strip, 1, rows, roots, count);
 }
 
 VECTORISED static bool all_ones(const double *weights, size_t count) {
@@ -104,47 +116,123 @@ VECTORISED static bool all_ones(const double *weights, size_t count) {
     return others == 0;
 }
 
-/* Copies the rows that have a weight, times its root, and returns how many there are. */
-VECTORISED static size_t weigh_rows(Lanes *restrict weighed, const Lanes *panel, size_t strips,
-                                    double *restrict weights, size_t count) {
-    uint32_t rows[BLOCK_ROWS];
+/* Lists the rows that have a weight, with its root, and returns how many there are. */
+VECTORISED static size_t list_weighted_rows(const Block *block, const double *weights) {
+    uint32_t *restrict order = block->order;
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double weight = weights[i];
-        rows[kept] = (uint32_t)i;
-        weights[kept] = weight;
-        kept += weight > 0;
+    for (size_t i = 0; i < block->count; i++) {
+        order[kept] = (uint32_t)i;
+        kept += weights[i] > 0;
     }
-    for (size_t i = 0; i < kept; i++) weights[i] = sqrt(weights[i]);
-    for (size_t strip = 0; strip < strips; strip++)
-        for (size_t i = 0; i < kept; i++)
-            weighed[strip * BLOCK_ROWS + i] = weights[i] * panel[strip * BLOCK_ROWS + rows[i]];
+    for (size_t i = 0; i < kept; i++) block->roots[i] = sqrt(weights[order[i]]);
     return kept;
+}
+
+static void add_weighted(const Block *block, size_t sample, const double *weights) {
+    const Targets targets = {{sums_of(block, sample)}, {1}, 1};
+    if (block->job->samples == 1 && all_ones(weights, block->count)) {
+        add_strip_products(&targets, block->panel, block->count, block->band);
+        return;
+    }
+    const size_t kept = list_weighted_rows(block, weights);
+    for (size_t done = 0; done < kept; done += STRIP_ROWS) {
+        const size_t count = min_size(STRIP_ROWS, kept - done);
+        pick_rows(block, block->order + done, block->roots + done, count);
+        add_strip_products(&targets, block->picked, count, block->band);
+    }
+}
+
+/* False if any weight is not a small count. */
+VECTORISED static bool find_patterns(const Block *block, size_t samples) {
+    uint32_t *restrict patterns = block->patterns;
+    const size_t rows = block->count;
+    uint64_t misfits = 0;
+    for (size_t s = samples; s-- > 0;) {
+        const double *weights = block->weights[s];
+        const uint32_t place = s + 1 < samples ? COUNT_LIMIT : 0;
+        for (size_t i = 0; i < rows; i++) {
+            const int32_t count = (int32_t)(weights[i] < COUNT_LIMIT ? weights[i] : 0);
+            misfits += count != weights[i];
+            patterns[i] = patterns[i] * place + (uint32_t)count;
+        }
+    }
+    return misfits == 0;
+}
+
+/* Orders the rows by pattern, and returns how many have pattern 0, which come first. */
+static size_t sort_by_pattern(const Block *block) {
+    uint32_t starts[PATTERNS] = {0}, total = 0;
+    for (size_t i = 0; i < block->count; i++) starts[block->patterns[i]]++;
+    for (size_t pattern = 0; pattern < PATTERNS; pattern++) {
+        total += starts[pattern];
+        starts[pattern] = total - starts[pattern];
+    }
+    for (size_t i = 0; i < block->count; i++)
+        block->order[starts[block->patterns[i]]++] = (uint32_t)i;
+    return starts[0];
+}
+
+static Targets targets_of(const Block *block, size_t sample, uint32_t pattern) {
+    Targets targets = {.count = 0};
+    for (; pattern; pattern /= COUNT_LIMIT, sample++) {
+        targets.sums[targets.count] = sums_of(block, sample);
+        targets.factors[targets.count] = pattern % COUNT_LIMIT;
+        targets.count += pattern % COUNT_LIMIT != 0;
+    }
+    return targets;
+}
+
+static void add_by_pattern(const Block *block, size_t first_sample) {
+    for (size_t done = sort_by_pattern(block), end; done < block->count; done = end) {
+        const uint32_t pattern = block->patterns[block->order[done]];
+        const size_t most = min_size(block->count, done + STRIP_ROWS);
+        for (end = done + 1; end < most && block->patterns[block->order[end]] == pattern;) end++;
+        const Targets targets = targets_of(block, first_sample, pattern);
+        pick_rows(block, block->order + done, NULL, end - done);
+        add_strip_products(&targets, block->picked, end - done, block->band);
+    }
+}
+
+static void add_bundle(const Block *block, size_t first_row, size_t first_sample) {
+    const Job *job = block->job;
+    const size_t samples = min_size(BUNDLE, job->samples - first_sample);
+    for (size_t s = 0; s < samples; s++)
+        job->weights(job->context, first_sample + s, first_row, block->count, block->weights[s]);
+    if (job->samples > 1 && find_patterns(block, samples))
+        add_by_pattern(block, first_sample);
+    else
+        for (size_t s = 0; s < samples; s++)
+            add_weighted(block, first_sample + s, block->weights[s]);
+}
+
+static bool make_room_for_block(Task *task, Block *block) {
+    const Job *job = block->job;
+    const size_t rows = job->block_rows;
+    block->row_step = job->samples > 1 ? job->strips : 1;
+    block->strip_step = job->samples > 1 ? 1 : STRIP_STRIDE;
+    block->panel = NEW(task, Lanes, job->strips * max_size(rows, STRIP_STRIDE));
+    block->picked = NEW(task, Lanes, job->strips * STRIP_STRIDE);
+    for (size_t s = 0; s < BUNDLE; s++) block->weights[s] = NEW(task, double, rows);
+    block->roots = NEW(task, double, rows);
+    block->patterns = NEW_ZEROS(task, uint32_t, rows);
+    block->order = NEW(task, uint32_t, rows);
+    return !failed(task);
 }
 
 static bool add_item(Task *task, size_t item, void *context) {
     const Job *job = context;
-    const size_t chunk = item % job->chunks, band = item / job->chunks % job->bands,
-                 group = item / job->chunks / job->bands;
-    Lanes *panel = NEW(task, Lanes, 2 * job->strips * BLOCK_ROWS);
-    if (!panel) return false;
-    Lanes *weighed = panel + job->strips * BLOCK_ROWS;
+    const size_t chunk = item % job->chunks, group = item / job->chunks / job->bands;
+    Block block = {job, chunk, .band = {job->strips, item / job->chunks % job->bands, job->bands}};
+    if (!make_room_for_block(task, &block)) return false;
     const size_t end = job->table->rows * (chunk + 1) / job->chunks;
-    for (size_t first = job->table->rows * chunk / job->chunks; first < end; first += BLOCK_ROWS) {
-        const size_t count = min_size(BLOCK_ROWS, end - first);
-        pack_block(panel, job->table, job->strips, first, count);
-        for (size_t s = group; s < job->samples; s += job->groups) {
-            double weights[BLOCK_ROWS];
-            job->weights(job->context, s, first, count, weights);
-            const bool plain = all_ones(weights, count);
-            const size_t rows =
-                plain ? count : weigh_rows(weighed, panel, job->strips, weights, count);
-            double *sums = job->partial + (s * job->chunks + chunk) * square_size(job);
-            for (size_t done = 0; done < rows; done += PASS_ROWS)
-                add_products(sums, (plain ? panel : weighed) + done,
-                             min_size(PASS_ROWS, rows - done), job, band);
+    for (size_t first = job->table->rows * chunk / job->chunks; first < end; first += block.count) {
+        block.count = block_count(end - first, block_count(end - first, job->block_rows));
+        for (size_t done = 0; done < block.count; done += STRIP_ROWS)
+            pack_rows(&block, first, done, min_size(STRIP_ROWS, block.count - done));
+        for (size_t s = group * BUNDLE; s < job->samples; s += job->groups * BUNDLE) {
+            if (!keep_going(task)) return false;
+            add_bundle(&block, first, s);
         }
-        if (!keep_going(task)) return false;
     }
     return true;
 }
@@ -163,13 +251,17 @@ static void add_up_chunks(Dense sum, const Job *job, const double *partial) {
 bool cross_products(Task *task, const Table *table, RowWeights *weights, const void *context,
                     size_t samples, const Dense *sums) {
     Job job = {table, weights, context, samples, .strips = table->count / LANES + 1};
+    const size_t long_rows =
+        min_size(LONG_BLOCK_ROWS, LONG_BLOCK_BYTES / (job.strips * sizeof(Lanes)));
+    job.block_rows =
+        min_size(table->rows, max_size(STRIP_ROWS, samples < MANY_SAMPLES ? 0 : long_rows));
     /* A chunk has many more rows than columns, so that the partial sums stay small. */
-    const size_t least_rows = max_size(8 * BLOCK_ROWS, 400 * job.strips);
+    const size_t least_rows = max_size(LONG_BLOCK_ROWS, 400 * job.strips);
     job.chunks = min_size(MOST_CHUNKS, max_size(1, table->rows / least_rows));
     if (job.chunks > 2) job.chunks &= ~(size_t)1;
     const bool threaded = table->rows * square_size(&job) * samples > THREADED_WORK;
     const size_t threads = threaded ? thread_count() : 1;
-    job.groups = min_size(samples, block_count(threads, job.chunks));
+    job.groups = min_size(block_count(samples, BUNDLE), block_count(threads, job.chunks));
     job.bands = job.strips < 16 ? 1 : block_count(threads, job.chunks * job.groups);
 
     const Arena mark = task_mark(task);

@@ -34,6 +34,6 @@ typedef void RowWeights(const void *context, size_t sample, size_t first, size_t
 /* For each of several samples, sums[s] = Σᵢ wᵢ·zᵢzᵢᵀ, where zᵢ is row i about the centre with a 1
  * appended. So each is symmetric of order count + 1, and its last column has Σ wᵢzᵢ and Σ wᵢ. Rows
  * of weight 0 cost almost nothing. It uses the threads, and its result does not depend on their
- * number or on the other samples. */
+ * number. */
 bool cross_products(Task *task, const Table *table, RowWeights *weights, const void *context,
                     size_t samples, const Dense *sums);
