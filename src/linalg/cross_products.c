@@ -43,7 +43,7 @@ typedef struct Block {
     Lanes *panel, *picked;
     size_t row_step, strip_step;
     double *weights[BUNDLE], *roots;
-    uint32_t *patterns, *order;
+    uint32_t *patterns, *held, *order;
 } Block;
 
 static size_t square_size(const Job *job) {
@@ -159,17 +159,22 @@ VECTORISED static bool find_patterns(const Block *block, size_t samples) {
     return misfits == 0;
 }
 
-/* Orders the rows by pattern, and returns how many have pattern 0, which come first. */
-static size_t sort_by_pattern(const Block *block) {
-    uint32_t starts[PATTERNS] = {0}, total = 0;
-    for (size_t i = 0; i < block->count; i++) starts[block->patterns[i]]++;
-    for (size_t pattern = 0; pattern < PATTERNS; pattern++) {
-        total += starts[pattern];
-        starts[pattern] = total - starts[pattern];
+/* Lists the rows that any sample holds, in order of pattern, and where each pattern's rows end.
+ * Returns how many there are. */
+static size_t sort_by_pattern(const Block *block, uint32_t ends[PATTERNS]) {
+    const uint32_t *patterns = block->patterns;
+    uint32_t *restrict held = block->held, *restrict order = block->order, count = 0, total = 0;
+    for (uint32_t i = 0, rows = (uint32_t)block->count; i < rows; i++) {
+        held[count] = i;
+        count += patterns[i] != 0;
     }
-    for (size_t i = 0; i < block->count; i++)
-        block->order[starts[block->patterns[i]]++] = (uint32_t)i;
-    return starts[0];
+    for (size_t i = 0; i < count; i++) ends[patterns[held[i]]]++;
+    for (size_t pattern = 0; total < count; pattern++) {
+        total += ends[pattern];
+        ends[pattern] = total - ends[pattern];
+    }
+    for (size_t i = 0; i < count; i++) order[ends[patterns[held[i]]]++] = held[i];
+    return count;
 }
 
 static Targets targets_of(const Block *block, size_t sample, uint32_t pattern) {
@@ -183,10 +188,11 @@ static Targets targets_of(const Block *block, size_t sample, uint32_t pattern) {
 }
 
 static void add_by_pattern(const Block *block, size_t first_sample) {
-    for (size_t done = sort_by_pattern(block), end; done < block->count; done = end) {
+    uint32_t ends[PATTERNS] = {0};
+    const size_t count = sort_by_pattern(block, ends);
+    for (size_t done = 0, end; done < count; done = end) {
         const uint32_t pattern = block->patterns[block->order[done]];
-        const size_t most = min_size(block->count, done + STRIP_ROWS);
-        for (end = done + 1; end < most && block->patterns[block->order[end]] == pattern;) end++;
+        end = min_size(ends[pattern], done + STRIP_ROWS);
         const Targets targets = targets_of(block, first_sample, pattern);
         pick_rows(block, block->order + done, NULL, end - done);
         add_strip_products(&targets, block->picked, end - done, block->band);
@@ -215,6 +221,7 @@ static bool make_room_for_block(Task *task, Block *block) {
     for (size_t s = 0; s < BUNDLE; s++) block->weights[s] = NEW(task, double, rows);
     block->roots = NEW(task, double, rows);
     block->patterns = NEW_ZEROS(task, uint32_t, rows);
+    block->held = NEW(task, uint32_t, rows);
     block->order = NEW(task, uint32_t, rows);
     return !failed(task);
 }

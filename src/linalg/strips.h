@@ -1,4 +1,5 @@
-/* The inner kernel of cross_products(), on strips: four neighbouring columns, with a row in each vector. Strips start STRIP_STRIDE apart. */
+/* The inner kernel of cross_products(), on strips: four neighbouring columns, with a row in each
+ * vector. Strips start STRIP_STRIDE apart. */
 #pragma once
 
 #include <stddef.h>

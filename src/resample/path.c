@@ -73,14 +73,16 @@ static bool add_panels(Task *task, Dense coefficients, const Design *design, Row
     return true;
 }
 
-bool linear_predict(Task *task, Family family, Dense coefficients, const Design *design, Rows rows,
-                    Dense out) {
+VECTORISED static void fill_with_intercepts(Dense out, Dense coefficients) {
     for (size_t k = 0; k < out.columns; k++) {
         const double intercept = AT(coefficients, 0, k);
-        double *column = dense_column(out, k);
-#pragma omp simd
-        for (size_t i = 0; i < rows.count; i++) column[i] = intercept;
+        for (size_t i = 0; i < out.rows; i++) AT(out, i, k) = intercept;
     }
+}
+
+bool linear_predict(Task *task, Family family, Dense coefficients, const Design *design, Rows rows,
+                    Dense out) {
+    fill_with_intercepts(out, coefficients);
     if (rows.index || out.columns > FEW_OUTPUTS) {
         const Arena mark = task_mark(task);
         if (!add_panels(task, coefficients, design, rows, out)) return false;
