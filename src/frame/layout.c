@@ -94,8 +94,10 @@ static bool lacks_first_name(const Search *search, const Record *record) {
 
 /* Whether lines of settings, or of group names, come before the real header. */
 static bool header_comes_later(const Search *search, const Record *record) {
-    const bool sparse = 2 * cells_with_text(search, record) <= search->preview->width;
-    if (sparse || is_comment(record) || !record_fits(record, search->preview->width)) {
+    const size_t cells = cells_with_text(search, record), width = search->preview->width;
+    const bool names_rows = span_is(record->cells[0], "\"\"") && cells + 1 == width;
+    const bool sparse = 2 * cells <= width && !names_rows;
+    if (sparse || is_comment(record) || !record_fits(record, width)) {
         if (is_plain_header(search, record + 1)) return true;
     }
     const bool continues = record + 2 < search->end && holds_number(search->preview, record + 1) &&

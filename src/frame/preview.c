@@ -193,13 +193,26 @@ static bool blanks_are_better(const Trial *blanks, const Trial *best) {
                             : best->score <= STRAY_SCORE;
 }
 
+/* Blanks come with backslash escapes, under which a cell with doubled quotes may fall apart. */
+static bool has_unquoted_blanks(Task *task, const Head *head) {
+    const Trial whole = try_separator(task, head, NO_SEPARATOR);
+    for (size_t i = 0; i < whole.preview.count; i++) {
+        const Span line = whole.preview.records[i].cells[0];
+        if ((memchr(line.text, ' ', line.length) || memchr(line.text, '\t', line.length)) &&
+            !is_quoted(&whole.preview.dialect, line))
+            return true;
+    }
+    return whole.open_quote;
+}
+
 static Trial find_separator(Task *task, const Head *head) {
     Trial best = {0}, stopped = {0};
     bool doubtful = false;
     for (const char *separator = "\t;|, "; *separator && !failed(task); separator++) {
         const bool by_blanks = *separator == BLANKS;
         if (best.score == 1) break;
-        if (!by_blanks && !memchr(head->start, *separator, (size_t)(head->end - head->start)))
+        if (by_blanks ? !has_unquoted_blanks(task, head)
+                      : !memchr(head->start, *separator, (size_t)(head->end - head->start)))
             continue;
         const Trial trial = try_separator(task, head, *separator);
         if (trial.open_quote && trial.preview.count < FEWEST_LINES && !by_blanks) stopped = trial;

@@ -167,3 +167,17 @@ t.test("text that is not UTF-8 is refused before the file is touched", function(
     t.fails("not UTF-8", write_csv, frame({ g = { "\255" } }), path)
     t.equal(t.read(path), "old")
 end)
+
+t.test("a lone column with blanks, backslashes and quotes reads back", function()
+    local text = [[+say \"hi"\"]]
+    tables.expect(
+        tables.read(tables.written(frame { ['"a" "b"'] = { text } })),
+        { '"a" "b"', text }
+    )
+end)
+
+t.test("row names above one column of text are no title", function()
+    local d = tables.read(written(tables.read('"",x\na,"p"\n3,"q"\n')))
+    tables.expect(d, { "x", "p", "q" })
+    t.equal(row_names(d), { "a", "3" })
+end)
