@@ -139,6 +139,8 @@ local function notes(result, details)
         "%s ignore the search, so they flatter the model.",
         result.gcv and "Cp, GCV, AIC and BIC" or "AIC and BIC"
     )
+    found[#found + 1] = printer.perfection(fit)
+    note(result.n == 1, "One row cannot be cross-validated.")
     note(details.stratified, "Strata were drawn one by one.")
     note(details.grouped, "Groups were drawn whole.")
     note(

@@ -71,11 +71,26 @@ function printer.heading(fit)
     return text.lines(lines) .. "\n" .. text.clauses(facts)
 end
 
+---Why a fit has no tests or criteria, or nil if it has residuals.
+---@param fit any
+---@return string?
+function printer.perfection(fit)
+    if fit.family ~= "gaussian" then return nil end
+    local interpolates = fit.df and fit.df > fit.n - 1e-9
+    if interpolates or tenfold.min(fit.rss) == 0 then
+        local cause = interpolates and "The fit uses as many degrees of freedom as there are rows"
+            or type(fit.response) == "table" and "One of the responses is fitted exactly"
+            or fit.null_deviance == 0 and "The response is constant"
+            or "The residuals are zero, up to rounding"
+        return cause .. ": a perfect fit leaves no noise for tests or criteria."
+    end
+end
+
 ---What was left out of the fit, and why.
 ---@param fit any
 ---@return string[]
 function printer.notes(fit)
-    local notes = {}
+    local notes = { printer.perfection(fit) }
     for _, kind in ipairs {
         { fit.constant, "Left out as constant: %s." },
         { fit.aliased, "Left out as aliased with earlier columns: %s." },

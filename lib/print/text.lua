@@ -49,8 +49,8 @@ end
 ---@return string
 function text.lines(sentences)
     local lines = {}
-    for i, sentence in ipairs(sentences) do
-        lines[i] = text.wrapped(sentence)
+    for _, sentence in ipairs(sentences) do
+        lines[#lines + 1] = sentence ~= "" and text.wrapped(sentence) or nil
     end
     return table.concat(lines, "\n")
 end

@@ -86,7 +86,7 @@ local function format(summary)
             p_value(summary.p)
         )
     end
-    table.move(printer.notes(fit), 1, 3, #closing + 1, closing)
+    table.move(printer.notes(fit), 1, 4, #closing + 1, closing)
     if summary.coefficients and not summary.tested then
         closing[#closing + 1] = "No p-values: the model was selected or penalised on these data, "
             .. "so they would mislead. bootstrap(fit, 1000) gives standard errors and intervals."

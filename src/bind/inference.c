@@ -8,6 +8,7 @@
 #include "frame/levels.h"
 #include "models/posterior.h"
 #include "resample/compare.h"
+#include "resample/criteria.h"
 
 static Matrix *named_square(Task *task, Dense values, const Problem *problem) {
     Matrix *matrix = failed(task) ? NULL : matrix_from(task, values);
@@ -16,11 +17,19 @@ static Matrix *named_square(Task *task, Dense values, const Problem *problem) {
     return matrix;
 }
 
+static bool require_residual_df(Task *task, const Model *model) {
+    const Candidate best = model->choice.best;
+    return !best.path || model->coding.family == FAMILY_BINOMIAL ||
+           isnan(best.path->df[best.index]) || !isnan(residual_variance(best)) ||
+           fail(task, "the fit leaves no degrees of freedom to estimate the noise from");
+}
+
 static int vcov(Call *call) {
     const Model *model = arg_inner_model(call);
     if (model->recipe.problem->responses > 1)
         return fail(call->task, "is for one response at a time");
     const Dense covariance = coefficient_covariance(call->task, model, 0);
+    require_residual_df(call->task, model);
     return push_matrix(call->L, named_square(call->task, covariance, model->recipe.problem));
 }
 
@@ -64,7 +73,7 @@ static int confint(Call *call) {
     const Model *model = arg_object(call, "fit");
     CoefficientTable table;
     FrameBuilder builder;
-    if (!require_tests(call->task, model) ||
+    if (!require_tests(call->task, model) || !require_residual_df(call->task, model) ||
         !start_table(call, model, arg_level(call), &table, &builder))
         return 0;
     add_numbers(call->task, &builder, "lower", table.lower.data);
@@ -98,7 +107,7 @@ static int push_steps(Call *call, Family family, const char *heading, const Name
         [FAMILY_BINOMIAL] = {"df", "change", "residual_df", "deviance", "statistic", "p"}};
     Task *task = call->task;
     if (failed(task)) return 0;
-    test_steps(family, steps, labels->count);
+    test_steps(task, family, steps, labels->count);
     FrameBuilder builder = {.rows = labels->count};
     const Dense table = dense_new(task, labels->count, COUNT_OF(names[0]));
     for (size_t i = 0; table.data && i < table.rows; i++) {

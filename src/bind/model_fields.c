@@ -10,6 +10,9 @@
 #include "resample/inference.h"
 #include "resample/prediction.h"
 
+/* Anything less is the rounding in two ways of adding up the same squares. */
+static const double LEAST_R2 = 1e-14;
+
 /* Each field pushes its value and returns 1, or returns 0 if it does not apply. */
 typedef int Field(Call *call, const Model *model);
 
@@ -77,7 +80,8 @@ static double measure_null_rss(Task *task, const Model *model, size_t response) 
 static double measure_r2(Task *task, const Model *model, size_t response) {
     const double total = null_rss(&model->sample, response);
     if (model->coding.family == FAMILY_BINOMIAL || total == 0) return NAN;
-    return 1 - measure_rss(task, model, response) / total;
+    const double r2 = 1 - measure_rss(task, model, response) / total;
+    return fabs(r2) < LEAST_R2 ? 0 : r2;
 }
 
 static int field_rss(Call *call, const Model *model) {

@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "linalg/blas.h"
 #include "linalg/reflection.h"
+#include "resample/exact_fit.h"
 
 bool find_usable_columns(Task *task, const Reduction *reduction, size_t columns, const bool *wanted,
                          ColumnStatus *status, Dense *triangle) {
@@ -50,6 +51,7 @@ bool least_squares_variance(Task *task, const Sample *sample, double *variance) 
     double rss = 0;
     for (size_t k = 0; k < problem->responses; k++)
         rss += pow(AT(triangle, rank, rank + k) * reduction.length[problem->columns + k], 2);
+    if (problem->responses == 1 && is_rounding_error(sample, 0, NULL, rss)) rss = 0;
     *variance =
         sample->size > used ? rss / (double)((sample->size - used) * problem->responses) : NAN;
     task_rewind(task, mark);

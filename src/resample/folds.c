@@ -95,15 +95,20 @@ bool for_each_fold(Task *task, const Recipe *recipe, const Sample *sample, const
 }
 
 Estimate combine_folds(const double *sums, size_t stride, const double *weights, size_t count) {
-    double total = 0, weight = 0, mean = 0, squares = 0, used = 0;
+    double total = 0, weight = 0, mean = 0, squares = 0, used = 0, largest = 0;
+    for (size_t k = 0; k < count; k++)
+        if (!weights || weights[k] > 0)
+            largest = fmax(largest, fabs(sums[k * stride]) / (weights ? weights[k] : 1));
+    /* Losses are squares already, and theirs could overflow. */
+    const double unit = largest > 0 ? largest : 1;
     for (size_t k = 0; k < count; k++) {
         const double own = weights ? weights[k] : 1;
         if (own == 0) continue;
         total += sums[k * stride];
         weight += own;
-        const double value = sums[k * stride] / own, step = value - mean;
+        const double value = sums[k * stride] / own / unit, step = value - mean;
         mean += step / ++used;
         squares += step * (value - mean);
     }
-    return (Estimate){total / weight, sqrt(squares / (used - 1) / used)};
+    return (Estimate){total / weight, unit * sqrt(squares / (used - 1) / used)};
 }

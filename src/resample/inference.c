@@ -3,6 +3,7 @@
 #include "base/distributions.h"
 #include "base/progress.h"
 #include "resample/criteria.h"
+#include "resample/exact_fit.h"
 #include "resample/moments.h"
 #include "resample/prediction.h"
 
@@ -136,7 +137,7 @@ double null_rss(const Sample *sample, size_t response) {
         if (sample->counts[i])
             total += sample_weight(sample, i) *
                      (binomial ? -2 * log(y[i] != 0 ? mean : 1 - mean) : pow(y[i] - mean, 2));
-    return total;
+    return !binomial && is_rounding_error(sample, response, NULL, total) ? 0 : total;
 }
 
 static bool fit_first_terms(Task *task, const Model *model, size_t terms, Step *step) {
@@ -151,9 +152,10 @@ static bool fit_first_terms(Task *task, const Model *model, size_t terms, Step *
     if (!recipe.problem) return false;
     const Sample sample = sample_of(recipe.problem, model->sample.counts);
     const Path *path = fit_path(task, &recipe, &sample, PURPOSE_CHOOSE, (Grid){0});
-    if (path) *step = (Step){residual_df(path, 0), path->rss[0]};
+    if (path && settle_exact_fit(task, (Candidate){path, 0}))
+        *step = (Step){residual_df(path, 0), path->rss[0]};
     task_rewind(task, mark);
-    return path;
+    return !failed(task);
 }
 
 Step *sequential_steps(Task *task, const Model *model) {
@@ -167,10 +169,12 @@ Step *sequential_steps(Task *task, const Model *model) {
     return failed(task) ? NULL : steps;
 }
 
-void test_steps(Family family, Step *steps, size_t count) {
+void test_steps(Task *task, Family family, Step *steps, size_t count) {
     const Step *largest = steps;
     for (size_t i = 0; i < count; i++)
         if (steps[i].residual_df < largest->residual_df) largest = &steps[i];
+    if (family == FAMILY_GAUSSIAN && !(largest->residual_df > 0 && largest->rss > 0))
+        warning(task, "the fit is perfect, which leaves no noise to test against");
     for (size_t i = 0; i < count; i++) {
         Step *step = &steps[i];
         step->df = i ? steps[i - 1].residual_df - step->residual_df : NAN;

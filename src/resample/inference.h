@@ -39,4 +39,4 @@ typedef struct Step {
 /* Fits the terms one after another, after a first step with none. */
 Step *sequential_steps(Task *task, const Model *model);
 /* Fills in each step's test. The F test takes its variance from the largest fit. */
-void test_steps(Family family, Step *steps, size_t count);
+void test_steps(Task *task, Family family, Step *steps, size_t count);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "resample/exact_fit.h"
 
 static bool rows_are_equal(const Problem *problem, size_t a, size_t b) {
     for (size_t j = 0; j < problem->columns + problem->responses; j++)
@@ -43,6 +44,17 @@ static bool has_both_classes(const Sample *sample) {
     return seen[0] && seen[1];
 }
 
+/* If the squares of its values vanish, any fit would look perfect. */
+static bool check_response_size(Task *task, const Problem *problem, size_t response) {
+    static const double LEAST_SQUARABLE = 1e-140;
+    double largest = 0;
+    for (size_t i = 0; i < problem->rows && largest < LEAST_SQUARABLE; i++)
+        largest = fmax(largest, fabs(problem->y[response][i]));
+    return largest == 0 || largest >= LEAST_SQUARABLE ||
+           fail(task, "the values of '%s' are too small to square; rescale it",
+                variable_name(problem, problem->columns + response));
+}
+
 bool model_set_problem(Task *task, Model *model, const Design *design, const double *weights,
                        Grouping grouping) {
     const Frame *variables = model->recipe.frame->variables;
@@ -60,7 +72,9 @@ bool model_set_problem(Task *task, Model *model, const Design *design, const dou
         .groups = grouping.groups ? grouping.groups : tag_values(variables, TAG_GROUP),
         .strata = grouping.strata ? grouping.strata : tag_values(variables, TAG_STRATUM)};
     Problem *problem = problem_with_design(task, &like, design);
-    if (!problem) return false;
+    for (size_t r = 0; !failed(task) && r < design->responses; r++)
+        check_response_size(task, problem, r);
+    if (failed(task)) return false;
 
     memset(counts, 1, design->rows);
     for (size_t i = 0; weights && i < design->rows; i++) counts[i] = weights[i] > 0;
@@ -84,7 +98,7 @@ bool model_fit(Task *task, Model *model, Random *random) {
         !fit_and_choose(task, &model->recipe, &model->sample, PURPOSE_SHOW, random, &model->choice))
         return false;
     if (!model->recipe.learned_from) model->sample.moments = model->choice.path->sample->moments;
-    return true;
+    return !model->choice.best.path || settle_exact_fit(task, model->choice.best);
 }
 
 Model *model_refit(Task *task, const Model *model, const Tuning *tuning, const Count *counts,
@@ -99,7 +113,9 @@ Model *model_refit(Task *task, const Model *model, const Tuning *tuning, const C
         own->fold_of = NEW_COPY(task, uint32_t, tuning->fold_of, model->recipe.problem->rows);
     if (counts && (counts = NEW_COPY(task, Count, counts, model->recipe.problem->rows)))
         refit->sample = sample_of(model->recipe.problem, counts);
-    if (hold(task, model) && hold(task, tuning->loss.function) && !failed(task))
+    const Model *source = model->source ? model->source : model;
+    refit->source = counts ? NULL : source;
+    if (hold(task, source) && hold(task, tuning->loss.function) && !failed(task))
         model_fit(task, refit, random);
     keep_end(task, refit);
     return failed(task) ? NULL : refit;

@@ -12,6 +12,9 @@ typedef struct Model {
     Sample sample;     /* every row that has a weight */
     Choice choice;
     const Formula *formula; /* NULL for the (X, y) form */
+    /* Optional: an earlier model that owns all but the tuning and the choice. A refit holds that,
+     * so that a loop of refits keeps no chain of models alive. */
+    const struct Model *source;
 } Model;
 
 /* Sets the problem and the sample from recipe.frame, recipe.schema and the coding. `weights` is

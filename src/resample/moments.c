@@ -71,8 +71,9 @@ static bool exact_scatter(Task *task, const Sample *sample, const double *weight
     }
     scatter->squares = found.squares;
     if (!(found.squares > LEAST_SQUARES && found.squares < MOST_SQUARES))
-        return fail(task, "the values of '%s' are too %s to square; rescale it",
-                    variable_name(sample->problem, j), found.squares < 1 ? "small" : "large");
+        return fail(task, "the values of '%s' are too %s to square; rescale it%s",
+                    variable_name(sample->problem, j), found.squares < 1 ? "small" : "large",
+                    sample->problem->weights ? ", or the weights" : "");
     if (is_rounding(*scatter, sample->weight)) scatter->squares = 0;
     return true;
 }

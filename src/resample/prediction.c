@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "linalg/blas.h"
 #include "resample/criteria.h"
+#include "resample/exact_fit.h"
 
 enum { BLOCK_ROWS = 512, WEIGHTS_AT_ONCE = 1 << 20, THREADED_WORK = 1 << 15 };
 
@@ -68,6 +69,9 @@ bool response_rss(Task *task, const Model *model, size_t response, double *rss) 
     *rss = 0;
     for (size_t i = 0; i < problem->rows; i++)
         *rss += sample_weight(&model->sample, i) * pow(problem->y[response][i] - fitted.data[i], 2);
+    if (is_rounding_error(best.path->sample, response, dense_column(coefficients, response) + 1,
+                          *rss))
+        *rss = 0;
     task_rewind(task, mark);
     return true;
 }
