@@ -66,7 +66,7 @@ static size_t padding(const Arena *arena, size_t alignment) {
 void *allocate(Task *task, size_t count, size_t size) {
     Arena *arena = task->arena;
     const size_t bytes = min_size(saturating_product(count, size), SIZE_MAX / 2);
-    const bool for_vectors = LARGEST_CHUNK && bytes >= VECTOR_ALIGNMENT;
+    const bool for_vectors = LARGEST_CHUNK > 0 && bytes >= VECTOR_ALIGNMENT;
     const size_t alignment = for_vectors ? VECTOR_ALIGNMENT : alignof(max_align_t);
     const bool fits =
         arena->chunk && arena->used + padding(arena, alignment) + bytes <= arena->chunk->capacity;

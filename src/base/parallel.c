@@ -25,6 +25,14 @@ size_t thread_count(void) {
     return min_size(chosen_count ? chosen_count : (size_t)omp_get_max_threads(), MAX_THREADS);
 }
 
+void start_threads(size_t most) {
+    chosen_count = min_size(thread_count(), most);
+    atomic_size_t started = 0;
+#pragma omp parallel num_threads((int)chosen_count)
+    started++;
+    chosen_count = started;
+}
+
 size_t thread_index(const Task *task) {
     return task->thread;
 }
@@ -57,7 +65,8 @@ bool parallel_for_if(Task *task, bool threaded, size_t count, ParallelBody *body
     if (failed(task)) return false;
     Loop loop = {task, count, body, context, .next = 0, .first_failed = NOT_FOUND};
     if (threaded && count > 1 && thread_count() > 1) {
-#pragma omp parallel num_threads((int)min_size(thread_count(), count))
+        /* A team of another size would make OpenMP end or start threads. */
+#pragma omp parallel num_threads((int)thread_count())
         work(&loop, (size_t)omp_get_thread_num());
     } else {
         work(&loop, 0);

@@ -7,6 +7,8 @@ enum { MAX_THREADS = 256 };
 
 /* By default, as many as the process may use. */
 void set_thread_count(size_t count);
+/* Lowers the count to `most`, and starts the threads now: OpenMP ends the process if it cannot. */
+void start_threads(size_t most);
 /* How many threads a parallel_for() called here would use: 1 inside another. */
 size_t thread_count(void);
 /* Below thread_count() as the enclosing parallel_for()'s caller saw it: an index for workspace. */

@@ -13,10 +13,17 @@ static const Class signature_class = {.name = "signature"};
 static const char callback_error_key = 0;
 
 static Call *innermost;
-static bool callback_is_quiet;
+static bool callback_is_quiet, is_reclaiming;
 
 Call *current_call(void) {
     return innermost;
+}
+
+void reclaim_garbage(void) {
+    if (!innermost || is_reclaiming) return;
+    is_reclaiming = true;
+    lua_gc(innermost->L, LUA_GCCOLLECT);
+    is_reclaiming = false;
 }
 
 static int call_module(Call *call) {
@@ -38,6 +45,8 @@ static int run_body(lua_State *L) {
 }
 
 static int run_call(lua_State *L, const Function *function, const Signature *signature) {
+    /* A finaliser must not change what the interrupted kernel is reading. */
+    if (is_reclaiming) return raise_error(L, "not enough memory");
     Task task;
     task_begin(&task);
     task.quiet = callback_is_quiet;

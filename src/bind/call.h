@@ -47,6 +47,10 @@ int run_function(lua_State *L, const Function *function);
 /* The innermost call that is running, or NULL. */
 Call *current_call(void);
 
+/* Runs Lua's collector in the middle of that call, as values that are out of reach may hold the
+ * memory that it lacks. */
+void reclaim_garbage(void);
+
 /* How a kernel calls back into Lua, on the main thread. `body` runs in a protected frame, with an
  * empty stack; it finds the user's function through a Reference (bind/reference.h). A Lua error
  * fails the task, and is raised again, unchanged, when the call ends. */

@@ -4,7 +4,9 @@
 #include <lualib.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "bind/builtin.h"
+#include "bind/call.h"
 #include "linalg/blas.h"
 
 /* The user gets copies, as globals and as a module, and lib/ keeps the originals. */
@@ -17,9 +19,22 @@ static void publish(lua_State *L) {
     lua_pop(L, 2);
 }
 
+/* Under a cap, what cannot fail gracefully is claimed before the user's data can take its room. The
+ * threads get at most a quarter. */
+static void reserve_for_threads(lua_State *L) {
+    enum { STACK_AND_HEAP = 72 << 20 };
+    const size_t cap = memory_cap();
+    if (cap == SIZE_MAX) return;
+    start_threads(max_size(1, cap / 4 / (BLAS_BUFFER_BYTES + STACK_AND_HEAP)));
+    if (!blas_reserve(thread_count()))
+        luaL_error(L, "tenfold: not enough memory to start; raise the cap (ulimit -v) to 300 MB");
+}
+
 int open_library(lua_State *L) {
     memory_start();
+    memory_set_reclaimer(reclaim_garbage);
     blas_start();
+    reserve_for_threads(L);
     /* As in the lua command. It frees short-lived vectors three times faster than the default. */
     lua_gc(L, LUA_GCGEN, 0, 0);
     luaL_openlibs(L);

@@ -68,6 +68,7 @@ static void show_progress(const char *label, double fraction) {
 void console_start(void) {
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe, .sa_flags = SA_RESTART},
               NULL);
+    signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is an error, like a full disk */
     atexit(check_output);
     if (terminal_is_capable(STDERR_FILENO)) progress_set_display(show_progress);
 }

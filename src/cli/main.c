@@ -35,10 +35,10 @@ static void seed_generators(lua_State *L, int32_t seed) {
 
 static void prepare(lua_State *L, const CommandLine *command) {
     lua_gc(L, LUA_GCSTOP);
+    if (command->threads) set_thread_count(command->threads);
     open_library(L);
     track_coroutines(L);
     set_arg(L, command);
-    if (command->threads) set_thread_count(command->threads);
     if (command->seeded) seed_generators(L, command->seed);
     lua_gc(L, LUA_GCRESTART);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "bind/builtin.h"
 #include "bind/runtime.h"
 #include "cli/console.h"
@@ -67,6 +68,17 @@ static const char *consult(lua_State *L, const char *function, int text) {
     return lua_tostring(L, -1);
 }
 
+/* Some memory is kept from the user's code, so that if that takes all the rest, the prompt can
+ * still read the line that frees it. */
+static bool call_with_reserve(lua_State *L) {
+    size_t bytes = 1 << 20;
+    void *reserve = NULL;
+    while (bytes && !(reserve = memory_acquire(bytes))) bytes /= 2;
+    const bool succeeded = call_user_code(L, 1, 0);
+    memory_release(reserve, bytes);
+    return succeeded;
+}
+
 static Outcome run_statement(lua_State *L, bool is_final) {
     const char *refusal = consult(L, "refusal", STATEMENT);
     int status = LUA_ERRSYNTAX;
@@ -79,7 +91,7 @@ static Outcome run_statement(lua_State *L, bool is_final) {
     if (!check_status(L, status)) return TURN_FAILED;
     lua_pushcfunction(L, evaluate_and_print);
     lua_insert(L, -2);
-    if (!call_user_code(L, 1, 0)) return TURN_FAILED;
+    if (!call_with_reserve(L)) return TURN_FAILED;
     fflush(stdout);
     const char *note = consult(L, "note", STATEMENT);
     if (note) fprintf(stderr, "%s\n", note);

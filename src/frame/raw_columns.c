@@ -252,7 +252,7 @@ static char plain_decimal(const Layout *layout) {
 }
 
 static Scan *scan_new(Task *task, const Layout *layout, Blocks blocks, RawColumn *raw) {
-    const size_t threads = min_size(thread_count(), max_size(blocks.count, 1));
+    const size_t threads = blocks.count > 1 ? thread_count() : 1;
     Scan *scan = object_new(task, 1, sizeof *scan + threads * sizeof(Collector), scan_finalize);
     if (!scan) return NULL;
     *scan = (Scan){layout, blocks, .decimal = plain_decimal(layout), .thread_count = threads};

@@ -3,17 +3,36 @@
 #include <cblas.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/parallel.h"
+
 static enum CBLAS_TRANSPOSE flag(Orientation orientation) {
     return orientation == TRANSPOSED ? CblasTrans : CblasNoTrans;
 }
 
-/* Only the build of OpenBLAS that has a pool of its own exports this. */
-extern int blas_thread_shutdown_(void) __attribute__((weak));
+/* OpenBLAS calls this as it is loaded, to size a pool of threads that we never use. They would spin
+ * beside ours, and each takes a buffer: on many cores, more address space than a cap allows. */
+__attribute__((visibility("default"))) int openblas_num_threads_env(void);
+int openblas_num_threads_env(void) {
+    return 1;
+}
 
 void blas_start(void) {
     openblas_set_num_threads(1);
-    /* The pool starts when the library loads, and would spin beside our threads for a while. */
-    if (blas_thread_shutdown_) blas_thread_shutdown_();
+}
+
+/* OpenBLAS exports these, but has no header for them. */
+void *blas_memory_alloc(int position);
+void blas_memory_free(void *buffer);
+
+bool blas_reserve(size_t threads) {
+    void *buffers[MAX_THREADS];
+    void *room = memory_acquire(threads * BLAS_BUFFER_BYTES);
+    if (!room) return false;
+    memory_release(room, threads * BLAS_BUFFER_BYTES);
+    for (size_t i = 0; i < threads; i++) buffers[i] = blas_memory_alloc(0);
+    for (size_t i = 0; i < threads; i++) blas_memory_free(buffers[i]);
+    return true;
 }
 
 double dot(const double *x, const double *y, size_t count) {

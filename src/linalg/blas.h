@@ -8,6 +8,11 @@ typedef enum { AS_IS, TRANSPOSED } Orientation;
 /* Call once at start-up. BLAS's own threads fight ours, and their number changes the last bits. */
 void blas_start(void);
 
+/* OpenBLAS takes a buffer for each thread that is inside it, keeps it, and waits for ever if there
+ * is no room for one. This has it take them now. False if they do not fit. */
+enum { BLAS_BUFFER_BYTES = 129 << 20 };
+bool blas_reserve(size_t threads);
+
 double dot(const double *x, const double *y, size_t count);
 /* y += factor·x */
 void add_scaled(double *y, double factor, const double *x, size_t count);
