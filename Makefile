@@ -64,6 +64,8 @@ dist:
 		-czf tenfold-$(VERSION).tar.gz Makefile README.md CHANGELOG.md LICENSE \
 		examples lib man scripts src tests .ci .clang-* .gitignore .luacheckrc .luarc.json .stylua.toml
 
+include tests/harnesses.mk
+
 clean:
 	rm -rf build tenfold tenfold-*.tar.gz
 

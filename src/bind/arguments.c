@@ -78,7 +78,9 @@ static const char *describe_given(Call *call, int slot) {
     if (column && column->kind == COLUMN_FACTOR) return "text";
     if (lua_isboolean(L, slot)) return lua_toboolean(L, slot) ? "true" : "false";
     if (lua_type(L, slot) == LUA_TSTRING)
-        text = text_format(call->task, "\"%.40s\"", lua_tostring(L, slot));
+        text = strlen(lua_tostring(L, slot)) < lua_rawlen(L, slot)
+                   ? "text with a zero byte"
+                   : text_format(call->task, "\"%.40s\"", lua_tostring(L, slot));
     if (lua_type(L, slot) == LUA_TNUMBER) {
         const double number = lua_tonumber(L, slot);
         text = isnan(number) ? "NA" : text_format(call->task, "%.10g", number);

@@ -100,7 +100,9 @@ static const double *read_penalty(Call *call, const Design *design) {
         arg_is(call, "penalty", "table") && lua_rawlen(call->L, arg_slot(call, "penalty")) == 0;
     (by_name ? set_named_penalties : set_listed_penalties)(call, design, penalty);
     for (size_t j = 0; j < design->columns; j++)
-        if (!(penalty[j] >= 0 && isfinite(penalty[j])))
+        if (isnan(penalty[j]))
+            fail(call->task, "the value for '%s' is missing", design->names->items[j]);
+        else if (penalty[j] < 0 || isinf(penalty[j]))
             fail(call->task, "it must be finite and not negative, but '%s' has %g",
                  design->names->items[j], penalty[j]);
     if (failed(call->task)) fail_within(call->task, "'penalty'");

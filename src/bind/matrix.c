@@ -33,8 +33,9 @@ static int get_other_row(Call *call) {
         return fail(call->task, "A[i] takes one row, not %s (see rows and columns)%s",
                     describe_value(call->task, L, 2), lua_isboolean(L, 2) ? LONE_BOOLEAN_HINT : "");
     if (lua_tonumber(L, 2) == (double)matrix->rows + 1) return 0;
-    return fail(call->task, "no row %.10g in a matrix of %zu rows", lua_tonumber(L, 2),
-                matrix->rows);
+    if (isnan(lua_tonumber(L, 2))) return fail(call->task, "an index cannot be NA");
+    return fail(call->task, "no row %.10g in a matrix of %zu row%s", lua_tonumber(L, 2),
+                matrix->rows, matrix->rows == 1 ? "" : "s");
 }
 
 static int get_row(lua_State *L) {

@@ -158,6 +158,7 @@ static bool wrap_vector(Task *task, const Model *model, const Column *column, Ne
     if (model->formula && variables->count == 1)
         return (data->frame = one_column(task, variables->items[0], column));
     const size_t columns = variables->count;
+    if (columns == 0) return fail(task, "the new data must be a frame, which gives the rows");
     if (model->formula || column->kind == COLUMN_FACTOR ||
         (columns != 1 && columns != column->length))
         return fail(task, "the new data must be a %s with the columns %s",
