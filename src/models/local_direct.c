@@ -95,18 +95,6 @@ static void compact_weights(const LocalRule *rule, const Window *window, const N
     }
 }
 
-/* φ₀ = 1, and φₖ₊₁(x) = φₖ(x)·(x − nodeₖ)·scale. */
-typedef struct Basis {
-    size_t terms;
-    double node[MOST_TERMS], scale;
-} Basis;
-
-ALWAYS_INLINE void evaluate(const Basis *basis, double x, double *phi) {
-    phi[0] = 1;
-    for (size_t k = 1; k < basis->terms; k++)
-        phi[k] = phi[k - 1] * ((x - basis->node[k - 1]) * basis->scale);
-}
-
 static Basis choose_basis(const Sites *sites, Stretch stretch, const double *kernel, size_t terms) {
     const double width = sites->x[stretch.end - 1] - sites->x[stretch.first];
     Basis basis = {1, .scale = width > 0 ? 1 / width : 0};
@@ -114,7 +102,7 @@ static Basis choose_basis(const Sites *sites, Stretch stretch, const double *ker
         const size_t k = basis.terms - 1;
         double largest = 0, phi[MOST_TERMS];
         for (size_t s = stretch.first; s < stretch.end; s++) {
-            evaluate(&basis, sites->x[s], phi);
+            evaluate_basis(&basis, sites->x[s], phi);
             const double size = sites->weight[s] * kernel[s] * phi[k] * phi[k];
             if (size <= largest) continue;
             largest = size;
@@ -129,16 +117,16 @@ static bool project(const Sites *sites, Stretch stretch, const Basis *basis, dou
                     double *weights) {
     double gram[MOST_TERMS][MOST_TERMS] = {{0}}, phi[MOST_TERMS] = {0}, z[MOST_TERMS] = {0};
     for (size_t s = stretch.first; s < stretch.end; s++) {
-        evaluate(basis, sites->x[s], phi);
+        evaluate_basis(basis, sites->x[s], phi);
         for (size_t i = 0; i < basis->terms; i++)
             for (size_t j = 0; j <= i; j++)
                 gram[i][j] += sites->weight[s] * weights[s] * phi[i] * phi[j];
     }
-    evaluate(basis, x, z);
+    evaluate_basis(basis, x, z);
     if (!solve_terms(gram, (const double[]){0, DBL_MIN, DBL_MIN, DBL_MIN}, basis->terms, z))
         return false;
     for (size_t s = stretch.first; s < stretch.end; s++) {
-        evaluate(basis, sites->x[s], phi);
+        evaluate_basis(basis, sites->x[s], phi);
         double value = 0;
         for (size_t k = 0; k < basis->terms; k++) value += weights[s] * phi[k] * z[k];
         weights[s] = value;
@@ -146,8 +134,8 @@ static bool project(const Sites *sites, Stretch stretch, const Basis *basis, dou
     return true;
 }
 
-void direct_weights(const LocalRule *rule, const Window *window, size_t without, Stretch *stretch,
-                    double *weights) {
+Basis direct_weights(const LocalRule *rule, const Window *window, size_t without, Stretch *stretch,
+                     double *weights) {
     const Sites *sites = &rule->curve->sites;
     const Nearest nearest = find_nearest(rule, window->place.anchor, without, stretch->end);
     if (rule->kernel == KERNEL_GAUSSIAN)
@@ -157,6 +145,7 @@ void direct_weights(const LocalRule *rule, const Window *window, size_t without,
     if (without != NOT_FOUND) weights[without] = 0;
     Basis basis = choose_basis(sites, *stretch, weights, nearest.count);
     while (!project(sites, *stretch, &basis, window->x, weights) && basis.terms > 1) basis.terms--;
+    return basis;
 }
 
 double weighted_response(const Sites *sites, Stretch stretch, const double *weights) {

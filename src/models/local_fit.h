@@ -32,6 +32,18 @@ typedef struct Window {
 /* `*first_copy` is where the last search for neighbours ended. */
 Window window_at(const LocalRule *rule, double x, size_t *first_copy);
 
+/* Newton's form: φ₀ = 1, and φₖ₊₁(x) = φₖ(x)·(x − nodeₖ)·scale. */
+typedef struct Basis {
+    size_t terms;
+    double node[MOST_TERMS], scale;
+} Basis;
+
+ALWAYS_INLINE void evaluate_basis(const Basis *basis, double x, double *phi) {
+    phi[0] = 1;
+    for (size_t k = 1; k < basis->terms; k++)
+        phi[k] = phi[k - 1] * ((x - basis->node[k - 1]) * basis->scale);
+}
+
 /* Solves gram·z = z in place, from the lower triangle, which it overwrites. False if a pivot is not
  * above its floor. */
 ALWAYS_INLINE bool solve_terms(double gram[MOST_TERMS][MOST_TERMS], const double *floor,
@@ -54,9 +66,10 @@ ALWAYS_INLINE bool solve_terms(double gram[MOST_TERMS][MOST_TERMS], const double
 }
 
 /* Writes the unit weights of the sites in the window to their places in `weights`, and moves
- * `*stretch` to those sites. The site `without`, unless it is NOT_FOUND, is taken to be absent. */
-void direct_weights(const LocalRule *rule, const Window *window, size_t without, Stretch *stretch,
-                    double *weights);
+ * `*stretch` to those sites. The site `without`, unless it is NOT_FOUND, is taken to be absent.
+ * Returns a basis that is well conditioned on the window. */
+Basis direct_weights(const LocalRule *rule, const Window *window, size_t without, Stretch *stretch,
+                     double *weights);
 /* Σ ℓ·y, from those. */
 double weighted_response(const Sites *sites, Stretch stretch, const double *weights);
 

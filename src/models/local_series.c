@@ -1,84 +1,73 @@
-/* Local fits at many points, in time that does not grow with the bandwidth.
- *
- * A run of neighbouring points shares a centre and a unit, in which a site is at a and the point at
- * b. Each kernel is then a power series in a, with coefficients that depend on the point alone:
- * compact kernels are polynomials on each side of b, and the Gaussian is e^(−a²/2) times a series
- * that has converged, to rounding, by its last term. So the normal equations of every point in the
- * run come from the same sums of powers of a, which slide along with the window. */
+#include "models/local_series.h"
+
+#include <string.h>
+
 #include "base/lanes.h"
-#include "base/parallel.h"
-#include "base/progress.h"
-#include "models/local_fit.h"
 
-enum {
-    SERIES_TERMS = 36,
-    MOST_POWERS = 44, /* the series times a⁶, in whole vectors */
-    LONGEST_POLYNOMIAL = 20,
-    CHUNK_POINTS = 1 << 14,
-    MOST_CHUNKS = 4,
-};
+enum { LONGEST_POLYNOMIAL = 20 };
 
-/* A pivot below this fraction of the sum that it came from has lost too many digits. */
-static const double LEAST_PIVOT = 1e-5;
-/* The Gaussian's cut-off is harmless if enough sites lie within this many sd. */
-static const double GAUSSIAN_CORE = 4;
+/* The rims begin this many bandwidths from the point. */
+static const double RIM = 0.8;
 
-/* How far a run may stretch, in bandwidths, and by what ratio its bandwidths may differ. */
-typedef struct RunLimits {
-    double width, ratio;
-} RunLimits;
-
-static const RunLimits GAUSSIAN_RUN = {2, 1.05}, COMPACT_RUN = {0.5, 1.25};
-
-/* Σ w·aʲ and Σ w·y·aʲ over a stretch, where w includes the Gaussian's own factor. */
-typedef struct PowerSums {
-    Stretch stretch;
-    double plain[MOST_POWERS], with_y[MOST_POWERS];
-} PowerSums;
-
-/* The kernel, or for variances its square, about a run's centre. */
-typedef struct Expansion {
-    const LocalRule *rule;
-    size_t exponent;
-    double centre, per_unit;
-    size_t length, strips; /* in vectors: of the series, and of the sums */
-    size_t sides;          /* the tricube differs below and above the point */
-    PowerSums sums[2];
-    Lanes gross; /* Σ w·a²ᵏ over all that ever entered the sums, whose rounding they bear */
-} Expansion;
-
-ALWAYS_INLINE void start_expansion(Expansion *expansion, const LocalRule *rule, size_t exponent,
-                                   double centre, double unit) {
-    static const size_t degrees[] = {
-        [KERNEL_EPANECHNIKOV] = 2, [KERNEL_TRICUBE] = 9, [KERNEL_BOX] = 0};
-    const size_t terms =
-        rule->kernel == KERNEL_GAUSSIAN ? SERIES_TERMS : degrees[rule->kernel] * exponent + 1;
-    const size_t length = block_count(terms, LANES);
-    *expansion = (Expansion){rule,
-                             exponent,
-                             centre,
-                             1 / unit,
-                             length,
-                             .strips = block_count(terms + 2 * (rule->terms - 1), LANES),
-                             .sides = rule->kernel == KERNEL_TRICUBE ? 2 : 1};
+static size_t pair_index(size_t i, size_t j) {
+    return i * (i + 1) / 2 + j;
 }
 
-ALWAYS_INLINE void add_site(Expansion *expansion, PowerSums *sums, size_t site, double sign) {
-    const Sites *sites = &expansion->rule->curve->sites;
-    const double a = (sites->x[site] - expansion->centre) * expansion->per_unit, square = a * a;
-    const double y = sites->y[site], fourth = square * square;
-    double weight = sites->weight[site];
-    if (expansion->rule->kernel == KERNEL_GAUSSIAN)
-        weight *= exp(-square / 2 * (double)expansion->exponent);
-    expansion->gross += weight * (Lanes){1, square, fourth, fourth * square};
-    Lanes powers = sign * weight * (Lanes){1, a, square, square * a};
-    for (size_t strip = 0, strips = expansion->strips; strip < strips; strip++, powers *= fourth) {
-        ((Lanes *)sums->plain)[strip] += powers;
-        ((Lanes *)sums->with_y)[strip] += y * powers;
+void start_expansion(Expansion *expansion, const Basis *basis) {
+    static const size_t degrees[] = {
+        [KERNEL_EPANECHNIKOV] = 2, [KERNEL_TRICUBE] = 9, [KERNEL_BOX] = 0};
+    const LocalRule *rule = expansion->rule;
+    const size_t terms = rule->kernel == KERNEL_GAUSSIAN
+                             ? SERIES_TERMS
+                             : degrees[rule->kernel] * expansion->exponent + 1;
+    const double centre = expansion->centre;
+    expansion->basis =
+        basis ? *basis : (Basis){rule->terms, {centre, centre, centre}, expansion->per_unit};
+    expansion->is_powers = !basis;
+    expansion->length = block_count(terms, LANES);
+    expansion->strips = block_count(terms + (basis ? 0 : 2 * (rule->terms - 1)), LANES);
+    const bool tapers = rule->kernel == KERNEL_TRICUBE || rule->kernel == KERNEL_EPANECHNIKOV;
+    expansion->pieces = basis && tapers ? MOST_PIECES : rule->kernel == KERNEL_TRICUBE ? 2 : 1;
+    for (size_t piece = 0; piece < expansion->pieces; piece++) {
+        PowerSums *sums = &expansion->sums[piece];
+        sums->stretch = (Stretch){0};
+        sums->centre = centre;
+        sums->furthest = 0;
+        memset(sums->gross, 0, sizeof sums->gross);
+        memset(sums->pairs, 0, basis ? sizeof sums->pairs : sizeof sums->pairs[0]);
+        memset(sums->with_y, 0, basis ? sizeof sums->with_y : sizeof sums->with_y[0]);
     }
 }
 
-ALWAYS_INLINE void slide(Expansion *expansion, PowerSums *sums, Stretch to) {
+ALWAYS_INLINE void add_powers(double *sums, size_t strips, double factor, double a) {
+    const double square = a * a;
+    Lanes powers = factor * (Lanes){1, a, square, square * a};
+    for (size_t strip = 0; strip < strips; strip++) {
+        ((Lanes *)sums)[strip] += powers;
+        powers *= square * square;
+    }
+}
+
+ALWAYS_INLINE void add_site(const Expansion *expansion, PowerSums *sums, size_t site, double sign) {
+    const Sites *sites = &expansion->rule->curve->sites;
+    const double a = (sites->x[site] - sums->centre) * expansion->per_unit;
+    double weight = sites->weight[site], phi[MOST_TERMS] = {1, a, a * a, a * a * a};
+    if (expansion->rule->kernel == KERNEL_GAUSSIAN)
+        weight *= exp(-a * a / 2 * (double)expansion->exponent);
+    if (!expansion->is_powers) evaluate_basis(&expansion->basis, sites->x[site], phi);
+    for (size_t i = 0; i < MOST_TERMS; i++) sums->gross[i] += weight * phi[i] * phi[i];
+    sums->furthest = fabs(a) > sums->furthest ? fabs(a) : sums->furthest;
+    const size_t strips = expansion->strips,
+                 rows = expansion->is_powers ? 1 : expansion->basis.terms;
+    for (size_t i = 0; i < rows; i++) {
+        const double factor = sign * weight * phi[i];
+        add_powers(sums->with_y[i], strips, factor * sites->y[site], a);
+        for (size_t j = 0; j <= i; j++)
+            add_powers(sums->pairs[pair_index(i, j)], strips, factor * phi[j], a);
+    }
+}
+
+ALWAYS_INLINE void slide(const Expansion *expansion, PowerSums *sums, Stretch to) {
     Stretch *held = &sums->stretch;
     if (held->first == held->end) *held = (Stretch){to.first, to.first};
     while (held->end < to.end) add_site(expansion, sums, held->end++, 1);
@@ -126,175 +115,57 @@ ALWAYS_INLINE double series_sum(const double *c, const double *sums, size_t leng
     return (total[0] + total[2]) + (total[1] + total[3]);
 }
 
-/* Σ w·K·aᵏ and Σ w·K·y·aᵏ at one point. */
-typedef struct LocalMoments {
-    double plain[2 * MOST_TERMS - 1], with_y[MOST_TERMS];
-} LocalMoments;
+/* A bound on the series' terms, together, where |a| is at most `furthest`. */
+static double series_size(const double *c, size_t length, double furthest) {
+    double size = 0;
+    for (size_t j = length * LANES; j-- > 0;) size = size * furthest + fabs(c[j]);
+    return size;
+}
 
-/* A chunk of points, and where the searches for the last one ended. */
-typedef struct Walk {
-    const LocalRule *rule;
-    LocalResults results;
-    double *scratch; /* for each site */
-    Stretch run, core, direct;
-    size_t middle;
-    Expansion kernel, square;
-} Walk;
-
-ALWAYS_INLINE void find_moments(Expansion *expansion, const Walk *walk, const Window *window,
-                                LocalMoments *moments) {
-    const LocalRule *rule = expansion->rule;
-    const double b = (window->x - expansion->centre) * expansion->per_unit;
+VECTORISED static void add_piece(Expansion *expansion, const Window *window, size_t piece,
+                                 Stretch stretch, NormalEquations *equations) {
+    PowerSums *sums = &expansion->sums[piece];
+    const bool below = piece < expansion->pieces / 2, shifted = expansion->is_powers;
+    const bool is_rim =
+        expansion->pieces == MOST_PIECES && (piece == 0 || piece == MOST_PIECES - 1);
+    if (is_rim && sums->gross[0] == 0)
+        sums->centre = window->x + (below ? -1 : 1) * window->bandwidth;
+    const double b = (window->x - sums->centre) * expansion->per_unit;
     const double r = 1 / (window->bandwidth * expansion->per_unit);
-    *moments = (LocalMoments){0};
-    for (size_t side = 0; side < expansion->sides; side++) {
-        double c[SERIES_TERMS];
-        Stretch stretch = rule->kernel == KERNEL_GAUSSIAN ? walk->run : walk->core;
-        if (expansion->sides == 2) *(side ? &stretch.end : &stretch.first) = walk->middle;
-        PowerSums *sums = &expansion->sums[side];
-        slide(expansion, sums, stretch);
-        if (rule->kernel == KERNEL_GAUSSIAN)
-            gaussian_series(b, r, (double)expansion->exponent, c);
-        else
-            compact_series(expansion, b, side ? -r : r, c);
-        for (size_t k = 0; k < 2 * rule->terms - 1; k++)
-            moments->plain[k] += series_sum(c, sums->plain + k, expansion->length);
-        for (size_t k = 0; k < rule->terms; k++)
-            moments->with_y[k] += series_sum(c, sums->with_y + k, expansion->length);
+    double c[SERIES_TERMS];
+    if (expansion->rule->kernel == KERNEL_GAUSSIAN)
+        gaussian_series(b, r, (double)expansion->exponent, c);
+    else
+        compact_series(expansion, b, below ? -r : r, c);
+    slide(expansion, sums, stretch);
+    const double size = is_rim ? series_size(c, expansion->length, sums->furthest) : 1;
+    for (size_t i = 0; i < expansion->basis.terms; i++) {
+        equations->gross[i] += size * sums->gross[i];
+        equations->with_y[i] +=
+            series_sum(c, shifted ? sums->with_y[0] + i : sums->with_y[i], expansion->length);
+        for (size_t j = 0; j <= i; j++)
+            equations->gram[i][j] +=
+                series_sum(c, shifted ? sums->pairs[0] + i + j : sums->pairs[pair_index(i, j)],
+                           expansion->length);
     }
 }
 
-/* Moves the core to the window, and says whether it has more sites than the polynomial needs. */
-ALWAYS_INLINE bool is_well_filled(Walk *walk, const Window *window) {
-    const LocalRule *rule = walk->rule;
-    const double anchor = window->place.anchor,
-                 margin = tie_margin(fabs(anchor), window->bandwidth);
-    const double radius = rule->kernel == KERNEL_GAUSSIAN
-                              ? window->reach + (GAUSSIAN_CORE - 1) * window->bandwidth
-                              : window->reach + (rule->kernel == KERNEL_BOX ? margin : -margin);
-    if (window->bandwidth <= margin || radius <= margin || window->place.beyond > window->bandwidth)
-        return false;
-    move_stretch(&rule->curve->sites, anchor, radius, &walk->core);
-    if (rule->kernel == KERNEL_TRICUBE) seek_site(&rule->curve->sites, window->x, &walk->middle);
-    return walk->core.end > walk->core.first + rule->terms;
+/* The first site past a piece that is not the last. */
+static size_t end_of_piece(const Expansion *expansion, const Window *window, size_t piece) {
+    const double offset = expansion->pieces == MOST_PIECES ? ((double)piece - 1) * RIM : 0;
+    size_t end = expansion->sums[piece].stretch.end;
+    return seek_site(&expansion->rule->curve->sites, window->x + offset * window->bandwidth, &end);
 }
 
-/* The unit weight of a site is K·Σ zₖaᵏ, where z solves the normal equations for (1, b, b², …). */
-ALWAYS_INLINE bool fit_by_series(Walk *walk, const Window *window, size_t point) {
-    const size_t terms = walk->rule->terms;
-    const double b = (window->x - walk->kernel.centre) * walk->kernel.per_unit;
-    const double powers[MOST_TERMS] = {1, b, b * b, b * b * b};
-    double gram[MOST_TERMS][MOST_TERMS], floor[MOST_TERMS], z[MOST_TERMS];
-    LocalMoments moments;
-    find_moments(&walk->kernel, walk, window, &moments);
-    for (size_t i = 0; i < MOST_TERMS; i++) {
-        for (size_t j = 0; j <= i; j++) gram[i][j] = moments.plain[i + j];
-        floor[i] = LEAST_PIVOT * walk->kernel.gross[i];
-        z[i] = powers[i];
+void find_equations(Expansion *expansion, const Window *window, Stretch stretch,
+                    NormalEquations *equations) {
+    static const NormalEquations zeros;
+    *equations = zeros;
+    for (size_t piece = 0; piece < expansion->pieces; piece++) {
+        const size_t end =
+            piece + 1 < expansion->pieces ? end_of_piece(expansion, window, piece) : stretch.end;
+        const Stretch own = {stretch.first, max_size(stretch.first, min_size(end, stretch.end))};
+        if (own.end > own.first) add_piece(expansion, window, piece, own, equations);
+        stretch.first = own.end;
     }
-    if (!solve_terms(gram, floor, terms, z)) return false;
-
-    const LocalResults *results = &walk->results;
-    double fit = 0, own = 0, variance = 0;
-    for (size_t k = 0; k < terms; k++) {
-        fit += z[k] * moments.with_y[k];
-        own += z[k] * powers[k];
-    }
-    if (results->fit) results->fit[point] = fit;
-    if (results->unit_weight) results->unit_weight[point] = own;
-    if (!results->variance) return true;
-    find_moments(&walk->square, walk, window, &moments);
-    double gross = 0;
-    for (size_t i = 0; i < terms; i++) {
-        for (size_t j = 0; j < terms; j++) variance += z[i] * z[j] * moments.plain[i + j];
-        gross += z[i] * z[i] * walk->square.gross[i];
-    }
-    results->variance[point] = variance;
-    return variance > LEAST_PIVOT * gross;
-}
-
-static void fit_directly(Walk *walk, const Window *window, size_t point) {
-    const Sites *sites = &walk->rule->curve->sites;
-    const LocalResults *results = &walk->results;
-    const double *weights = walk->scratch;
-    direct_weights(walk->rule, window, NOT_FOUND, &walk->direct, walk->scratch);
-    if (results->fit) results->fit[point] = weighted_response(sites, walk->direct, weights);
-    if (results->unit_weight) results->unit_weight[point] = weights[point];
-    if (!results->variance) return;
-    results->variance[point] = 0;
-    for (size_t s = walk->direct.first; s < walk->direct.end; s++)
-        results->variance[point] += sites->weight[s] * weights[s] * weights[s];
-}
-
-typedef struct Run {
-    size_t first, end;      /* of the points */
-    double least, greatest; /* bandwidths */
-} Run;
-
-/* The square of the Gaussian is narrower, so its series needs a shorter run. */
-static Run plan_run(const Walk *walk, const double *x, const double *bandwidth, size_t first,
-                    size_t end) {
-    RunLimits limits = walk->rule->kernel == KERNEL_GAUSSIAN ? GAUSSIAN_RUN : COMPACT_RUN;
-    if (walk->results.variance) limits.width /= 2;
-    Run run = {first, first + 1, bandwidth[first], bandwidth[first]};
-    for (; run.end < end; run.end++) {
-        const double next = bandwidth[run.end];
-        const double least = next < run.least ? next : run.least,
-                     greatest = next > run.greatest ? next : run.greatest;
-        if (greatest > limits.ratio * least || x[run.end] - x[first] > limits.width * least) break;
-        run.least = least;
-        run.greatest = greatest;
-    }
-    return run;
-}
-
-typedef struct Job {
-    const LocalRule *rule;
-    Points points;
-    LocalResults results;
-    double *bandwidth; /* for each point */
-    size_t chunk_points;
-} Job;
-
-VECTORISED static bool fit_run(Task *task, const Job *job, Walk *walk, Run run,
-                               size_t *first_copy) {
-    const double *x = job->points.x, half = (x[run.end - 1] - x[run.first]) / 2;
-    const double centre = x[run.first] + half, unit = (run.least + run.greatest) / 2;
-    start_expansion(&walk->kernel, job->rule, 1, centre, unit);
-    if (job->results.variance) start_expansion(&walk->square, job->rule, 2, centre, unit);
-    if (job->rule->kernel == KERNEL_GAUSSIAN)
-        move_stretch(&job->rule->curve->sites, centre, half + GAUSSIAN_REACH * run.greatest,
-                     &walk->run);
-    for (size_t i = run.first; i < run.end; i++) {
-        const Window window = window_at(job->rule, x[i], first_copy);
-        if (is_well_filled(walk, &window) && fit_by_series(walk, &window, i)) continue;
-        fit_directly(walk, &window, i);
-        if (!keep_going(task)) return false;
-    }
-    return keep_going(task);
-}
-
-static bool fit_chunk(Task *task, size_t chunk, void *context) {
-    const Job *job = context;
-    const size_t first = chunk * job->chunk_points,
-                 end = min_size(job->points.count, first + job->chunk_points);
-    Walk walk = {job->rule, job->results, NEW(task, double, job->rule->curve->sites.count)};
-    size_t first_copy = 0;
-    for (size_t i = first; i < end; i++)
-        job->bandwidth[i] = window_at(job->rule, job->points.x[i], &first_copy).bandwidth;
-    for (Run run = {.end = first}; run.end < end && !failed(task);) {
-        run = plan_run(&walk, job->points.x, job->bandwidth, run.end, end);
-        fit_run(task, job, &walk, run, &first_copy);
-    }
-    return !failed(task);
-}
-
-bool fit_locally(Task *task, const LocalRule *rule, Points points, LocalResults results) {
-    const size_t chunks = min_size(MOST_CHUNKS, block_count(points.count, CHUNK_POINTS));
-    const Arena mark = task_mark(task);
-    Job job = {rule, points, results, NEW(task, double, points.count),
-               block_count(points.count, chunks)};
-    const bool ok = parallel_for(task, chunks, fit_chunk, &job);
-    task_rewind(task, mark);
-    return ok;
 }

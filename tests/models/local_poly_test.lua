@@ -68,11 +68,13 @@ t.test("shared sums equal direct fits on many points, however they are spread", 
         even = runif(n),
         skewed = exp(2 * rnorm(n)),
         clusters = rnorm(n) + 60 * rbinom(n, 1, 0.1),
+        outlier = ifelse(eq(seq(1, n), 1), 1000, runif(n)),
+        bursts = runif(n) + 1000 * rbinom(n, 1, 0.5),
     } do
         local data, some =
             frame { x = x, y = sin(x) + rnorm(n) }, order(x)[round(seq(1, n, { length = 40 }))]
         each_shape(function(kernel, degree)
-            for option, value in pairs { bandwidth = sd(x) / 4, span = 0.15 } do
+            for option, value in pairs { bandwidth = sd(x) / 4, span = 0.7 } do
                 local fit = local_poly(
                     "y ~ x",
                     data,
