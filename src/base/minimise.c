@@ -13,7 +13,7 @@ static double step_to_vertex(Point a, Point b, Point c) {
 }
 
 bool minimise(Task *task, Objective *objective, void *context, Point low, Point *best, Point high,
-              double tolerance) {
+              double tolerance, double noise) {
     Point second = low.value < high.value ? low : high, third = low.value < high.value ? high : low;
     double last_step = high.x - low.x, step_before = last_step;
     for (int i = 0; i < MOST_STEPS && high.x - low.x > 2 * tolerance; i++) {
@@ -29,6 +29,7 @@ bool minimise(Task *task, Objective *objective, void *context, Point low, Point 
 
         Point trial = {.x = best->x + step};
         if (!objective(task, &trial, context)) return false;
+        if (fabs(trial.value - best->value) < noise * fabs(best->value)) break;
         if (trial.value < best->value) {
             *(step > 0 ? &low : &high) = *best;
             third = second;

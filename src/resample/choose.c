@@ -1,5 +1,7 @@
 #include "resample/choose.h"
 
+#include <float.h>
+
 #include "base/minimise.h"
 #include "resample/criteria.h"
 #include "resample/cross_validate.h"
@@ -143,7 +145,9 @@ static bool refine(Task *task, Search *search) {
         if (!isfinite(points[i].x) || !isfinite(points[i].value)) return true;
     }
     const size_t low = points[0].x < points[2].x ? 0 : 2;
-    return minimise(task, try_value, search, points[low], &points[1], points[2 - low], REFINEMENT);
+    const double noise = DBL_EPSILON * sqrt((double)search->sample->distinct);
+    return minimise(task, try_value, search, points[low], &points[1], points[2 - low], REFINEMENT,
+                    noise);
 }
 
 static void warn_at_edge(Task *task, const Choice *choice) {
