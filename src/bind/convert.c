@@ -128,10 +128,16 @@ int push_number(lua_State *L, double number) {
     return 1;
 }
 
+/* A loop that adds up the squares of elements must not wrap round either. */
+enum { LARGEST_WHOLE_ELEMENT = 1000000 };
+
 int push_element(lua_State *L, const Column *column, size_t index) {
     const double value = column->values[index];
-    if (column->kind == COLUMN_NUMBER || isnan(value)) return push_number(L, value);
-    if (column->kind == COLUMN_BOOLEAN)
+    if (fabs(value) > LARGEST_WHOLE_ELEMENT && column->kind == COLUMN_NUMBER)
+        lua_pushnumber(L, value);
+    else if (column->kind == COLUMN_NUMBER || isnan(value))
+        push_number(L, value);
+    else if (column->kind == COLUMN_BOOLEAN)
         lua_pushboolean(L, value != 0);
     else
         lua_pushstring(L, column_text(column, index));

@@ -15,8 +15,15 @@ VECTORISED_EXACT static void mark_missing(double *restrict marks, const double *
     for (size_t i = 0; i < count; i++) marks[i] += x[i] * 0;
 }
 
-/* The rows of new data whose columns are all finite. */
-static bool complete_rows(Task *task, const Design *design, Rows *rows) {
+/* A missing value makes its own way through a linear model's sum, unless its slope is 0. */
+static bool carries_missing(Dense coefficients, size_t column) {
+    for (size_t r = 0; r < coefficients.columns; r++)
+        if (AT(coefficients, column + 1, r) == 0) return false;
+    return coefficients.data;
+}
+
+/* The rows of new data that have no missing value, but for any that `coefficients` carry. */
+static bool complete_rows(Task *task, const Design *design, Dense coefficients, Rows *rows) {
     uint32_t *index = NEW(task, uint32_t, design->rows + 1);
     if (!index) return false;
     size_t count = 0;
@@ -24,7 +31,7 @@ static bool complete_rows(Task *task, const Design *design, Rows *rows) {
         double marks[BLOCK_ROWS] = {0};
         const size_t size = min_size(BLOCK_ROWS, design->rows - first);
         for (size_t j = 0; j < design->columns; j++)
-            mark_missing(marks, design->x[j] + first, size);
+            if (!carries_missing(coefficients, j)) mark_missing(marks, design->x[j] + first, size);
         for (size_t i = 0; i < size; i++) {
             index[count] = (uint32_t)(first + i);
             count += marks[i] == 0;
@@ -43,12 +50,12 @@ static void spread_rows(Dense a, Rows rows) {
 }
 
 static const Design *target_design(Task *task, const Model *model, const NewData *data,
-                                   Rows *rows) {
+                                   Dense coefficients, Rows *rows) {
     const Design *design = data ? design_for_new_data(task, model->recipe.schema, *data)
                                 : model_problem(model)->design;
     if (!design) return NULL;
     *rows = (Rows){.count = design->rows};
-    return !data || complete_rows(task, design, rows) ? design : NULL;
+    return !data || complete_rows(task, design, coefficients, rows) ? design : NULL;
 }
 
 bool response_rss(Task *task, const Model *model, size_t response, double *rss) {
@@ -206,8 +213,12 @@ bool model_predict(Task *task, const Model *model, const NewData *data, Interval
     if (data && fitter_of(best.path)->predict_frame)
         return predict_by_frame(task, model, data, prediction);
 
+    Dense coefficients = {0};
+    if (is_linear(fitter_of(best.path)) &&
+        !path_coefficients(task, best.path, (Range){best.index, 1}, &coefficients))
+        return false;
     Rows rows;
-    const Design *design = target_design(task, model, data, &rows);
+    const Design *design = target_design(task, model, data, coefficients, &rows);
     if (!design || (data && data->with_response && !code_observed(task, model, design, prediction)))
         return false;
     prediction->fit = dense_new(task, design->rows, model_problem(model)->responses);
@@ -244,7 +255,7 @@ Matrix *model_smoother_weights(Task *task, const Model *model, const NewData *da
     const ModelFrame *frame = model->recipe.frame;
     const Candidate best = smoother_candidate(task, model);
     Rows rows;
-    const Design *design = best.path ? target_design(task, model, data, &rows) : NULL;
+    const Design *design = best.path ? target_design(task, model, data, (Dense){0}, &rows) : NULL;
     Matrix *matrix =
         design ? matrix_new(task, data ? design->rows : frame->data_rows, frame->data_rows) : NULL;
     if (!matrix) return NULL;

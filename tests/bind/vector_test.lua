@@ -128,3 +128,11 @@ t.test("temporaries are freed as a loop goes", function()
     assert(megabytes() - before < 500)
     status:close()
 end)
+
+t.test("a sum of the squares of large whole elements does not wrap round", function()
+    local total = 0
+    for _, value in ipairs(rep(2e9, 10)) do
+        total = total + value * value
+    end
+    t.equal(total, 4e19)
+end)

@@ -133,3 +133,13 @@ t.test("no p-value is printed for a penalised model", function()
     t.contains(result, "No p-values")
     t.fails("no textbook tests", confint, ridge(FULL, cars))
 end)
+
+t.test("a new row with a missing value gets NA, whether or not its column has a slope", function()
+    local new = head(cars, 3)
+    new.wt[1], new.hp[2] = NA, NA
+    for _, lambda in ipairs { 1, math.huge } do
+        local fit = ridge("mpg ~ wt + hp", cars, { lambda = lambda })
+        t.equal(is_na(predict(fit, new)), { true, true, false })
+        t.equal(is_na(predict(fit, new, { interval = "prediction" }).upper), { true, true, false })
+    end
+end)
