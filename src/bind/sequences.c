@@ -6,7 +6,7 @@
 #include "bind/messages.h"
 #include "bind/vector.h"
 #include "bind/written_order.h"
-#include "expr/subscripts.h"
+#include "expr/stack.h"
 #include "frame/matrices.h"
 
 static Column *to_part(Task *task, lua_State *L, int slot) {

@@ -72,6 +72,19 @@ Column *stack_columns(Task *task, const Column *const *parts, size_t count) {
     return kind != COLUMN_FACTOR || match_levels(task, parts, count, result) ? result : NULL;
 }
 
+Column *join_columns(Task *task, const Column *const *parts, size_t count) {
+    Column *result = stack_columns(task, parts, count);
+    bool has_names = false;
+    for (size_t k = 0; k < count; k++) has_names |= parts[k]->names != NULL;
+    if (!result || !has_names) return result;
+    const char **items = NEW(task, const char *, result->length);
+    if (!items) return NULL;
+    for (size_t k = 0, next = 0; k < count; k++)
+        for (size_t i = 0; i < parts[k]->length; i++)
+            items[next++] = parts[k]->names ? parts[k]->names->items[i] : "";
+    return (result->names = retain(names_new(task, items, result->length))) ? result : NULL;
+}
+
 /* The names of one part along the side that grows; NULL if it has none. */
 typedef struct Side {
     const Names *names;

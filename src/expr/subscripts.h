@@ -20,6 +20,3 @@ Column *column_of_positions(Task *task, const uint32_t *rows, size_t count);
  * The column gains levels as needed; it becomes numbers if it was booleans and the value is not;
  * and if it was all missing, it takes the value's kind. A failure leaves it unchanged. */
 bool assign_elements(Task *task, Column *column, Selection selection, const Column *value);
-
-/* The parts end to end, with their names. Text is not mixed with numbers. */
-Column *join_columns(Task *task, const Column *const *parts, size_t count);

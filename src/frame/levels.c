@@ -21,7 +21,9 @@ static int32_t next_folded(const char **text) {
 }
 
 int compare_text(const char *a, const char *b) {
-    for (const char *left = a, *right = b;;) {
+    size_t shared = 0;
+    while (a[shared] == b[shared] && a[shared] && (unsigned char)a[shared] < 0x80) shared++;
+    for (const char *left = a + shared, *right = b + shared;;) {
         const int32_t x = next_folded(&left), y = next_folded(&right);
         if (x != y) return x < y ? -1 : 1;
         if (x == 0) return strcmp(b, a);
@@ -86,12 +88,26 @@ size_t dictionary_find(const Dictionary *dictionary, const char *text, size_t le
 }
 
 typedef struct Level {
+    uint64_t start; /* decides most comparisons without a look at the text */
     const char *text;
     size_t number;
 } Level;
 
+/* The first eight folded characters, a byte each. They end at any that a byte cannot hold. */
+static uint64_t folded_start(const char *text) {
+    uint64_t start = 0;
+    for (int shift = 56; shift >= 0 && *text; shift -= 8) {
+        const int32_t point = next_folded(&text);
+        start |= (uint64_t)(point < UINT8_MAX ? point : UINT8_MAX) << shift;
+        if (point >= UINT8_MAX) break;
+    }
+    return start;
+}
+
 static int compare_levels(const void *a, const void *b) {
-    return compare_text(((const Level *)a)->text, ((const Level *)b)->text);
+    const Level *left = a, *right = b;
+    if (left->start != right->start) return left->start < right->start ? -1 : 1;
+    return compare_text(left->text, right->text);
 }
 
 bool assign_sorted_levels(Task *task, Column *column, const Dictionary *dictionary) {
@@ -100,7 +116,8 @@ bool assign_sorted_levels(Task *task, Column *column, const Dictionary *dictiona
     const char **sorted = NEW(task, const char *, count);
     double *code = NEW(task, double, count);
     if (failed(task)) return false;
-    for (size_t i = 0; i < count; i++) levels[i] = (Level){dictionary->items[i], i};
+    for (size_t i = 0; i < count; i++)
+        levels[i] = (Level){folded_start(dictionary->items[i]), dictionary->items[i], i};
     qsort(levels, count, sizeof *levels, compare_levels);
     for (size_t i = 0; i < count; i++) {
         sorted[i] = levels[i].text;
