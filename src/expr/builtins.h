@@ -14,6 +14,7 @@ typedef struct Application {
     /* An object. NULL asks the function to learn, and to leave here whatever it will need later. */
     const void *lesson;
     const void *whole; /* when learning from a sample, the lesson of all the rows */
+    bool from_sample;  /* as in Evaluation */
     bool learned_from_rows;
     Value result;
 } Application;

@@ -208,6 +208,7 @@ static bool evaluate_builtin(Task *task, Evaluation *evaluation, const Expressio
         .name = call->name,
         .lesson = frozen_lesson(evaluation, call),
         .whole = evaluation->whole ? evaluation->whole->items[call->slot] : NULL,
+        .from_sample = evaluation->from_sample,
     };
     if (builtin->summarizes && application.lesson) {
         *value = (Value){.column = application.lesson};

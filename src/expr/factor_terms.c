@@ -123,12 +123,22 @@ static bool cut_afresh(Task *task, Application *application, const Column *break
     return learn_cuts(task, application, cuts);
 }
 
+/* A held-out row may lie beyond its training sample, and then belongs to the nearest interval. */
+static const Column *open_ended(Task *task, const Column *breaks) {
+    Column *limits = column_of_numbers(task, breaks->values, breaks->length);
+    if (!limits) return NULL;
+    limits->values[0] = -INFINITY;
+    limits->values[limits->length - 1] = INFINITY;
+    return limits;
+}
+
 bool apply_cut(Task *task, Application *application) {
     if (!application->lesson) {
         const Column *breaks = setting(application, "breaks");
         if (!application->whole) return cut_afresh(task, application, breaks);
         if (!relearn_cuts(task, application, breaks)) return false;
     }
-    return give_column(application,
-                       cut_column(task, application->arguments[0].column, application->lesson));
+    Cuts cuts = *(const Cuts *)application->lesson;
+    if (application->from_sample && !(cuts.breaks = open_ended(task, cuts.breaks))) return false;
+    return give_column(application, cut_column(task, application->arguments[0].column, &cuts));
 }

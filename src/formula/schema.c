@@ -52,11 +52,17 @@ static bool refuse_mixing(Task *task, const Expression *call) {
                 node_excerpt(task, call->syntax));
 }
 
+/* A training sample keeps the full data's levels, so that every held-out row can be predicted. */
+static bool is_training_sample(const Schema *schema) {
+    return schema->frame->variables->tags[TAG_ORIGIN];
+}
+
 bool evaluate_frozen(Task *task, const Schema *schema, size_t v, Evaluation evaluation,
                      Value *value) {
     const Terms *terms = schema->frame->terms;
     const Value whole = schema->whole[v];
     evaluation.frozen = schema->learned[v].lessons;
+    evaluation.from_sample = is_training_sample(schema);
     if (!refuse_mixing(task, schema->learned[v].mixes_rows) ||
         !evaluate_variable(task, terms, v, &evaluation, value) ||
         !refuse_mixing(task, evaluation.mixes_rows))
@@ -85,11 +91,6 @@ bool require_unchanged(Task *task, const Schema *schema, size_t v) {
                 "'%.100s' no longer gives the values that the model was fitted to (has a "
                 "variable that its function reads changed?)",
                 schema->frame->terms->labels[v]);
-}
-
-/* A training sample keeps the full data's levels, so that every held-out row can be predicted. */
-static bool is_training_sample(const Schema *schema) {
-    return schema->frame->variables->tags[TAG_ORIGIN];
 }
 
 bool match_levels(Task *task, const Schema *schema, size_t v, bool unseen_is_missing,

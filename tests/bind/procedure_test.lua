@@ -130,3 +130,14 @@ t.test("a function may call assess", function()
     end
     t.close({ results[1].cv, results[1].boot }, { results[2].cv, results[2].boot }, 1e-9)
 end)
+
+t.test("a held-out row beyond a sample's cut() falls in the nearest interval", function()
+    local folds = ifelse(gt(births.age, 32), 1, ifelse(lt(births.age, 17), 2, 3))
+    local function steps(train)
+        return ols("bwt ~ cut(age, 2)", train)
+    end
+    local got = assess(learner("bwt ~ age", births, steps), { folds = folds }).predictions
+    -- Without the oldest, ages run from 14 to 32, and the upper interval starts above 23.
+    local upper = subset(births, "age > 23 and age <= 32")
+    t.close(got[which_max(births.age)], mean(upper.bwt), 1e-12)
+end)
