@@ -150,9 +150,11 @@ bool measure_splines(Task *task, const Sites *sites, const double *lambda, size_
         if (!run_sweep(task, &sweep, lambda + first, count - first)) return false;
         const Totals *low = &sweep.halves[0].totals, *high = &sweep.halves[1].totals;
         for (size_t lane = 0; lane < min_size(LANES, count - first); lane++) {
-            measures[first + lane] =
-                (Measures){low->df[lane] + high->df[lane], low->rss[lane] + high->rss[lane]};
-            spare_df[first + lane] = low->spare_df[lane] + high->spare_df[lane];
+            const double df = low->df[lane] + high->df[lane],
+                         spare = low->spare_df[lane] + high->spare_df[lane];
+            measures[first + lane] = (Measures){df, low->rss[lane] + high->rss[lane]};
+            /* The smaller of the two sums has the smaller rounding error. */
+            spare_df[first + lane] = df < spare ? (double)sites->count - df : spare;
         }
     }
     return true;
