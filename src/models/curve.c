@@ -6,6 +6,9 @@
 
 enum { THREADED_WORK = 1 << 12, WEIGHTS_AT_ONCE = 1 << 20, MOST_GAPS = 4096 };
 
+/* Beyond these, gaps and bandwidths vanish or overflow. */
+static const double LEAST_RANGE = 1e-280, MOST_RANGE = 1e280;
+
 bool require_one_predictor(Task *task, const Problem *problem) {
     if (problem->columns == 1) return true;
     if (problem->columns == 0) return fail(task, "the model needs one predictor, as in y ~ x");
@@ -14,16 +17,24 @@ bool require_one_predictor(Task *task, const Problem *problem) {
                 quoted_list(task, problem->design->names->items, problem->columns));
 }
 
+static bool check_sites(Task *task, const Path *path, const Sites *sites, size_t least) {
+    const char *name = variable_name(path->sample->problem, 0);
+    const double range = site_range(sites);
+    if (range < LEAST_RANGE || range > MOST_RANGE)
+        return fail(task, "the values of '%s' are too %s to work with; rescale it", name,
+                    range < 1 ? "small" : "large");
+    if (is_users_fit(task, path) && sites->count < least)
+        return fail(task, "the model needs %zu distinct values of '%s', but there %s only %zu",
+                    least, name, sites->count == 1 ? "is" : "are", sites->count);
+    return true;
+}
+
 Curve *start_curve(Task *task, Path *path, const CurveMethod *method, size_t least) {
     if (path->state) return path->state;
     Curve *curve = NEW_ZEROS(task, Curve, 1);
-    if (!curve || !find_sites(task, path, &curve->sites)) return NULL;
-    if (path->purpose == PURPOSE_SHOW && curve->sites.count < least) {
-        fail(task, "the model needs %zu distinct values of '%s', but there %s only %zu", least,
-             variable_name(path->sample->problem, 0), curve->sites.count == 1 ? "is" : "are",
-             curve->sites.count);
+    if (!curve || !find_sites(task, path, &curve->sites) ||
+        !check_sites(task, path, &curve->sites, least))
         return NULL;
-    }
     curve->method = method;
     return path->state = curve;
 }
@@ -136,8 +147,12 @@ bool curve_predict(Task *task, const Path *path, Range candidates, const Design 
     for (size_t k = 0; k < candidates.count; k++) {
         if (!curve->method->fit(task, (Candidate){path, candidates.first + k}, query.points, fit))
             return false;
-        for (size_t i = 0; i < rows.count; i++)
+        for (size_t i = 0; i < rows.count; i++) {
+            if (!isfinite(fit[i]))
+                return fail(task, "the prediction at %s = %g overflows", design->names->items[0],
+                            query.points.x[i]);
             AT(out, query.order[i], k) = curve->sites.level + fit[i];
+        }
     }
     task_rewind(task, mark);
     return true;

@@ -1,5 +1,7 @@
 #include "models/knn.h"
 
+#include "models/sites.h"
+
 /* The default grid has every k up to this, and then grows by a tenth at each step. */
 enum { EVERY_K = 50, GROWTH_DIVISOR = 10 };
 
@@ -18,7 +20,7 @@ static bool set_default_grid(Task *task, Path *path, size_t most) {
 bool set_neighbour_grid(Task *task, Path *path, Grid grid, size_t most) {
     const size_t size = path->sample->size;
     if (grid.count == 0) return set_default_grid(task, path, max_size(1, min_size(most, size - 1)));
-    for (size_t i = 0; path->purpose == PURPOSE_SHOW && i < grid.count; i++)
+    for (size_t i = 0; is_users_fit(task, path) && i < grid.count; i++)
         if (grid.values[i] > (double)size)
             return fail(task, "'k' must be at most the number of rows, %zu, not %.15g", size,
                         grid.values[i]);

@@ -94,7 +94,8 @@ bool record_measures(Task *task, Path *path, const Sites *sites, const Measures 
         press[k] = measures[k].press;
         squares[k] = measures[k].press_squares;
         if (!isfinite(path->rss[k]))
-            return fail(task, "the numbers are too large to square; change their units");
+            return fail(task, "the values of '%s' are too large to square; rescale it",
+                        variable_name(path->sample->problem, path->sample->problem->columns));
     }
     if (wants_press(path)) {
         path->press = press;

@@ -56,7 +56,7 @@ static bool solve_for_lambda(Task *task, const Sites *sites, double df, double *
 /* A resample that cannot reach a df gets the nearest that it can. */
 static bool solve_for_lambdas(Task *task, const Path *path, const Sites *sites, double *lambda) {
     for (size_t k = 0; k < path->count; k++) {
-        if (path->purpose == PURPOSE_SHOW && path->values[k] > (double)sites->count + DF_SLACK)
+        if (is_users_fit(task, path) && path->values[k] > (double)sites->count + DF_SLACK)
             return fail(task,
                         "'df' must be at most %zu, the number of distinct values of '%s', not %g",
                         sites->count, variable_name(path->sample->problem, 0), path->values[k]);

@@ -98,11 +98,11 @@ static bool is_simpler(const Path *path, double value, double other) {
     return larger ? value > other : value < other;
 }
 
-/* The simplest candidate whose score is at most `bound`, or NOT_FOUND. */
+/* The simplest candidate whose score is at most `bound`, or NOT_FOUND. NULL scores admit all. */
 static size_t simplest_within(const Path *path, const Estimate *scores, double bound) {
     size_t found = NOT_FOUND;
     for (size_t k = 0; k < path->count; k++)
-        if (is_eligible(path, k) && scores[k].mean <= bound &&
+        if (is_eligible(path, k) && (!scores || scores[k].mean <= bound) &&
             (found == NOT_FOUND || is_simpler(path, path->values[k], path->values[found])))
             found = k;
     return found;
@@ -176,6 +176,12 @@ static size_t nearest_to_fixed(const Path *path) {
     return nearest;
 }
 
+/* No resample is dropped, so one too small to tell the candidates apart takes the simplest. */
+static bool take_simplest(Choice *choice) {
+    choice->best = (Candidate){choice->path, simplest_within(choice->path, NULL, 0)};
+    return true;
+}
+
 static bool choose_from_path(Task *task, Search *search) {
     Choice *choice = search->choice;
     const Path *path = choice->path;
@@ -188,6 +194,7 @@ static bool choose_from_path(Task *task, Search *search) {
     if (!score_candidates(task, search, path, scores)) return false;
 
     const size_t best = path->count == 1 ? 0 : winner(path, scores);
+    if (best == NOT_FOUND && path->purpose != PURPOSE_SHOW) return take_simplest(choice);
     if (best == NOT_FOUND)
         return fail(task,
                     "by=\"%s\" is not defined for any candidate of this method on these rows; "
@@ -208,6 +215,7 @@ bool fit_and_choose(Task *task, const Recipe *recipe, const Sample *sample, Purp
     *choice = (Choice){path, .best_score = {NAN, NAN}};
     if (tuning->fixed) choice->best = (Candidate){path, nearest_to_fixed(path)};
     if (tuning->fixed || tuning->by == BY_NONE) return true;
+    if (purpose != PURPOSE_SHOW && sample->distinct < 2) return take_simplest(choice);
     /* Unless the terms were learned again, the path's sample is this one with its moments. */
     Search search = {recipe, recipe->learned_from ? sample : path->sample, random,
                      .choice = choice};

@@ -87,6 +87,13 @@ for name, method in pairs { knn = knn, local_poly = local_poly, smooth_spline = 
         t.equal(result.cv < 100 and result.boot632plus < 100, true)
     end)
 
+    t.test(name .. ": a resample too small to tune on takes the simplest fit", function()
+        local fit = method("y ~ x", frame { x = { 1, 2, 4 }, y = { 1, 3, 2 } })
+        set_seed(1)
+        local result = assess(fit, { cv = 3, boot = 50 })
+        t.close(result.predictions, name == "knn" and { 3, 1, 3 } or { 3.5, 4 / 3, 7 })
+    end)
+
     t.test(name .. ": the units of x and y do not matter, however extreme", function()
         local plain = smoothers.data(50).uniform
         for _, unit in ipairs { 1e-100, 1e100 } do
@@ -103,6 +110,25 @@ for name, method in pairs { knn = knn, local_poly = local_poly, smooth_spline = 
     end)
 end
 
+t.test("in a resample, the user's own function also gets the nearest fit", function()
+    local function loose(train)
+        return smooth_spline("y ~ x", train, { df = 90 })
+    end
+    local results = {}
+    for i, fit in ipairs { loose(data), learner("y ~ x", data, loose) } do
+        set_seed(1)
+        results[i] = assess(fit, { cv = 2, boot = 2 }).boot
+    end
+    t.close(results[2], results[1])
+end)
+
+t.test("x that would overflow or vanish is refused", function()
+    local cubic = local_poly("y ~ x", data, { degree = 3, bandwidth = 5 })
+    t.fails("at x = 1e+300 overflows", predict, cubic, frame { x = { 1e300 } })
+    t.fails("too small", smooth_spline, "y ~ x", frame { x = data.x * 1e-310, y = data.y })
+    t.fails("too large", local_poly, "y ~ x", frame { x = data.x * 1e305, y = data.y })
+end)
+
 t.test("one row is its own prediction", function()
     local one = frame { x = { 2 }, z = { 1 }, y = { 7 } }
     t.equal(predict(knn("y ~ x", one, { k = 1 }), ends), { 7, 7 })
@@ -112,12 +138,16 @@ t.test("one row is its own prediction", function()
 end)
 
 t.test("one call of tune gives ISLR's leave-one-out errors for Auto", function()
-    local fit = tune(function(train, degree)
-        return ols(("mpg ~ poly(horsepower, %d)"):format(degree), train)
-    end, read_table(t.reference "Auto.csv"), {
-        values = { 1, 2, 3, 4, 5, 6, 7, 8 },
-        by = "loocv",
-    })
+    local fit = tune(
+        function(train, degree)
+            return ols(("mpg ~ poly(horsepower, %d)"):format(degree), train)
+        end,
+        read_table(t.reference "Auto.csv"),
+        {
+            values = { 1, 2, 3, 4, 5, 6, 7, 8 },
+            by = "loocv",
+        }
+    )
     t.close(
         head(fit.path, 5).loocv,
         { 24.23151352, 19.24821312, 19.33498406, 19.42443031, 19.03321385 },
