@@ -27,14 +27,22 @@ local function escape(bytes)
     )
 end
 
----Text that cannot move the cursor, reorder the line or fill it.
+---Valid UTF-8 that cannot move the cursor or reorder the line.
 ---@param text string
 ---@return string
-local function harmless(text)
+function sheet.escaped(text)
     if not utf8.len(text) then text = string.gsub(text, "[\128-\255]", escape) end
     for _, control in ipairs { "%c", "\194[\128-\159]", "\226\128[\168-\174]", "\226\129[\166-\169]" } do
         text = string.gsub(text, control, escape)
     end
+    return text
+end
+
+---The same, and too short to fill the line.
+---@param text string
+---@return string
+local function harmless(text)
+    text = sheet.escaped(text)
     if core.display_width(text) <= WIDEST_CELL then return text end
     for length = WIDEST_CELL - 3, 1, -1 do
         local start = string.sub(text, 1, (utf8.offset(text, length + 1) or 0) - 1)

@@ -32,6 +32,10 @@ size_t memory_cap(void) {
     return min_size(all.rlim_cur, data.rlim_cur);
 }
 
+void memory_set_limit(size_t bytes) {
+    limit = bytes;
+}
+
 static void advise_huge_pages(char *block, size_t bytes) {
     const size_t before = (uintptr_t)block % PAGE;
     madvise(block - before, bytes + before, MADV_HUGEPAGE);

@@ -10,7 +10,10 @@ void memory_start(void);
 /* The cap on the process's address space (ulimit -v or -d), or SIZE_MAX. */
 size_t memory_cap(void);
 
-/* NULL when the system refuses, or when the total would pass the machine's memory. */
+/* The limit is at first the machine's memory. */
+void memory_set_limit(size_t bytes);
+
+/* NULL when the system refuses, or when the total would pass the limit. */
 void *memory_acquire(size_t bytes);
 void memory_release(void *block, size_t bytes);
 

@@ -12,7 +12,17 @@
 #include "base/progress.h"
 #include "base/terminal.h"
 
+static ErrorReceiver *error_receiver;
+
+void divert_errors(ErrorReceiver *receiver) {
+    error_receiver = receiver;
+}
+
 void print_error(const char *prefix, const char *message) {
+    if (error_receiver) {
+        error_receiver(message);
+        return;
+    }
     const bool coloured = terminal_takes_colour(STDERR_FILENO);
     fflush(stdout);
     fprintf(stderr, coloured ? "\033[31m%s%s\033[0m\n" : "%s%s\n", prefix, message);

@@ -9,8 +9,11 @@
 #include "bind/library.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/marking.h"
+#include "cli/marking_worker.h"
 #include "cli/options.h"
 #include "cli/prompt.h"
+#include "cli/report.h"
 #include "cli/run.h"
 
 /* As `lua` does: the script is arg[0], or the program is if there is none. */
@@ -72,6 +75,11 @@ static bool run(lua_State *L, const CommandLine *command) {
     return true;
 }
 
+static bool write_report(lua_State *L, const CommandLine *command) {
+    return report_begin(L, command->operand, command->words[command->script]) &&
+           report_end(L, run_file(L, command, report_statement));
+}
+
 static bool print_translation(lua_State *L, const char *name) {
     Source source = {0};
     if (!read_named_source(L, name, &source) || !check_status(L, push_translation(L, &source)))
@@ -99,6 +107,10 @@ static bool act(lua_State *L, const CommandLine *command) {
         return print_translation(L, command->operand);
     case ACTION_MAN:
         return write_man_pages(L, command->operand);
+    case ACTION_REPORT:
+        return write_report(L, command);
+    case ACTION_CHECK:
+        return command->marking.is_worker ? mark_one_answer(L, command) : mark_answers(L, command);
     default:
         return run(L, command);
     }

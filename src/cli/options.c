@@ -4,14 +4,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/names.h"
 #include "base/parallel.h"
 
 typedef struct Option {
     const char *name;
-    const char *value; /* what it takes, or NULL */
-    const char *purpose;
+    const char *value;   /* what it takes, or NULL */
+    const char *purpose; /* NULL if it is not for users */
     /* It does one of three things. */
     bool (*apply)(Task *task, CommandLine *command, const char *value);
     size_t flag; /* the offset of a bool to set */
@@ -45,12 +46,54 @@ static bool set_threads(Task *task, CommandLine *command, const char *value) {
     return true;
 }
 
+static bool set_format(Task *task, CommandLine *command, const char *value) {
+    command->marking.format = value;
+    return !strcmp(value, "text") || !strcmp(value, "json") || !strcmp(value, "csv") ||
+           fail(task, "'%s' is not text, json or csv", value);
+}
+
+static bool read_limit(Task *task, const char *text, double least, double *limit) {
+    static const double most = 1e6;
+    char *end;
+    *limit = strtod(text, &end);
+    return (!*end && *limit >= least && *limit <= most) ||
+           fail(task, "'%s' is not a number from %g to %.0f", text, least, most);
+}
+
+static bool set_time_limit(Task *task, CommandLine *command, const char *value) {
+    return read_limit(task, value, 0.1, &command->marking.seconds);
+}
+
+static bool set_memory_limit(Task *task, CommandLine *command, const char *value) {
+    return read_limit(task, value, 16, &command->marking.megabytes);
+}
+
+static bool set_data(Task *task, CommandLine *command, const char *value) {
+    command->marking.data = value;
+    return access(value, R_OK) == 0 || fail(task, "cannot open %s: %s", value, strerror(errno));
+}
+
+static bool set_worker(Task *task, CommandLine *command, const char *value) {
+    long answer;
+    command->marking.is_worker = read_whole(task, value, 0, INT32_MAX, &answer);
+    command->marking.answer = (size_t)answer;
+    return command->marking.is_worker;
+}
+
 static const Option options[] = {
     {"-e", "CODE", "run the code, before any script", .apply = add_statement},
     {"-i", NULL, "open the prompt afterwards", .flag = offsetof(CommandLine, interactive)},
     {"--echo", NULL, "show each statement before its output", .flag = offsetof(CommandLine, echo)},
     {"--seed", "N", "start as after set_seed(N)", .apply = set_seed},
     {"--threads", "N", "use N threads (by default, one for each core)", .apply = set_threads},
+    {"--report", "PAGE", "write the script, its output and its plots as HTML",
+     .action = ACTION_REPORT},
+    {"--check", NULL, "mark answers against a file of checks", .action = ACTION_CHECK},
+    {"--format", "KIND", "print the marks as text, json or csv", .apply = set_format},
+    {"--time-limit", "S", "allow an answer S seconds (10)", .apply = set_time_limit},
+    {"--memory-limit", "MB", "allow an answer MB megabytes (1024)", .apply = set_memory_limit},
+    {"--data", "FOLDER", "let answers read tables only from FOLDER", .apply = set_data},
+    {WORKER_OPTION, "N", NULL, .apply = set_worker},
     {"--translate", "FILE", "print the file as plain Lua", .action = ACTION_TRANSLATE},
     {"--man", "FOLDER", "write the manual's pages into FOLDER/man1 and FOLDER/man7",
      .action = ACTION_MAN},
@@ -61,11 +104,13 @@ static const Option options[] = {
 void print_usage(void) {
     enum { OPTION_WIDTH = 17 };
     puts("Usage: tenfold [options] [script [arguments]]\n"
+         "       tenfold [options] --check checks.lua answer.lua...\n"
          "Choose regression models, and measure how well they predict.\n\n"
          "With no script and no -e, opens a prompt. The script - is standard input.\n");
     for (const Option *option = options; option < options + COUNT_OF(options); option++)
-        printf("  %s %-*s %s\n", option->name, OPTION_WIDTH - (int)strlen(option->name),
-               option->value ? option->value : "", option->purpose);
+        if (option->purpose)
+            printf("  %s %-*s %s\n", option->name, OPTION_WIDTH - (int)strlen(option->name),
+                   option->value ? option->value : "", option->purpose);
     puts("\nFor the manual, type help() at the prompt, or run: man tenfold");
 }
 
@@ -111,17 +156,40 @@ static bool take_option(Task *task, CommandLine *command) {
     return apply_option(task, command, option, value);
 }
 
+static bool options_agree(Task *task, const CommandLine *command) {
+    const Marking *marking = &command->marking;
+    const bool is_check = command->action == ACTION_CHECK;
+    const bool is_report = command->action == ACTION_REPORT;
+    if ((is_check || is_report) &&
+        (command->statement_count || command->interactive || command->echo))
+        return fail(task, "-e, -i and --echo do not go with --check or --report");
+    if (is_report && command->script == command->word_count)
+        return fail(task, "--report needs a page and a script: --report out.html script.lua");
+    if (is_check && marking->file_count <= max_size(marking->answer, 1))
+        return fail(task, "--check needs the checks and an answer: --check checks.lua answer.lua");
+    if ((is_report || command->action == ACTION_RUN) &&
+        (marking->format || marking->data || marking->seconds > 0 || marking->megabytes > 0))
+        return fail(task, "--format, --time-limit, --memory-limit and --data go with --check");
+    return true;
+}
+
+/* Options may stand among the files of --check, but what follows a script is the script's. */
 bool parse_command_line(Task *task, int word_count, char **words, CommandLine *command) {
     *command = (CommandLine){.words = words, .word_count = word_count, .script = 1};
     command->statements = NEW(task, const char *, (size_t)word_count);
-    while (!failed(task) && command->script < word_count) {
+    command->marking.files = NEW(task, const char *, (size_t)word_count);
+    for (bool takes_options = true; !failed(task) && command->script < word_count;) {
         const char *word = words[command->script];
-        if (word[0] != '-' || !word[1]) break;
-        if (strcmp(word, "--") == 0) {
+        if (takes_options && strcmp(word, "--") == 0) {
+            takes_options = false;
             command->script++;
+        } else if (takes_options && word[0] == '-' && word[1]) {
+            take_option(task, command);
+        } else if (command->action == ACTION_CHECK) {
+            command->marking.files[command->marking.file_count++] = words[command->script++];
+        } else {
             break;
         }
-        take_option(task, command);
     }
-    return !failed(task);
+    return !failed(task) && options_agree(task, command);
 }

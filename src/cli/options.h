@@ -8,7 +8,28 @@
 
 enum { EXIT_USAGE = 2 };
 
-typedef enum { ACTION_RUN, ACTION_HELP, ACTION_VERSION, ACTION_TRANSLATE, ACTION_MAN } Action;
+/* How --check starts the process for one answer. */
+#define WORKER_OPTION "--marking-worker"
+
+typedef enum {
+    ACTION_RUN,
+    ACTION_HELP,
+    ACTION_VERSION,
+    ACTION_TRANSLATE,
+    ACTION_MAN,
+    ACTION_REPORT,
+    ACTION_CHECK,
+} Action;
+
+/* What goes with --check. */
+typedef struct Marking {
+    const char **files; /* the checks, then the answers */
+    size_t file_count;
+    const char *format, *data; /* NULL unless given */
+    double seconds, megabytes; /* 0 unless given */
+    bool is_worker;
+    size_t answer; /* a worker's, among the files; 0 for none */
+} Marking;
 
 typedef struct CommandLine {
     char **words;
@@ -22,6 +43,7 @@ typedef struct CommandLine {
     bool interactive, echo, seeded;
     int32_t seed;
     size_t threads; /* 0 unless given */
+    Marking marking;
 } CommandLine;
 
 bool parse_command_line(Task *task, int word_count, char **words, CommandLine *command);

@@ -19,8 +19,7 @@ bool check_status(lua_State *L, int status) {
     return false;
 }
 
-/* The message handler. It makes one line, with a place and any hint, and no traceback. */
-static int explain_error(lua_State *L) {
+int explain_error(lua_State *L) {
     if (interrupt_requested() && lua_isstring(L, 1)) return 1;
     push_builtin_field(L, "errors", "explain");
     lua_pushvalue(L, 1);

@@ -7,6 +7,9 @@
 /* Takes the status of a loader, and pops the message if there is one. */
 bool check_status(lua_State *L, int status);
 
+/* The message handler. It makes one line, with a place and any hint, and no traceback. */
+int explain_error(lua_State *L);
+
 /* As lua_call(), but open to Ctrl-C. An error leaves no results. */
 bool call_user_code(lua_State *L, int arguments, int results);
 
