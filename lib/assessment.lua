@@ -20,6 +20,7 @@ local assessment = {}
 ---@field never_left_out integer
 ---@field test_rows integer
 ---@field test_dropped integer
+---@field test_weighted boolean
 ---@field grouped boolean
 ---@field stratified boolean
 ---@field retune boolean
@@ -124,15 +125,19 @@ local function notes(result, details)
         or fit.method == "best_subsets"
         or fit.method == "stepwise"
         or fit.method == "learner"
-    local refits = details.refits
+    local refits, frozen = details.refits, not details.retune and fit.method ~= "learner"
     note(
-        searched and details.retune and refits > 0,
+        searched and not frozen and refits > 0,
         "The whole procedure was repeated in each of the %d training samples.",
         refits
     )
     note(
-        searched and not details.retune,
+        searched and frozen,
         "retune=false: the choice made on all the data was kept in every training sample, which flatters the model."
+    )
+    note(
+        not (details.retune or frozen),
+        "retune=false has no effect: what the function chooses cannot be frozen."
     )
     note(
         searched and (result.aic or result.gcv),
@@ -162,8 +167,13 @@ local function notes(result, details)
     )
     note(
         details.test_dropped > 0,
-        "The test leaves out %s with missing values.",
-        text.counted(details.test_dropped, "row")
+        "The test leaves out %s with missing values%s.",
+        text.counted(details.test_dropped, "row"),
+        details.test_weighted and " or no weight" or ""
+    )
+    note(
+        result.test and fit.weights and not details.test_weighted,
+        "The test rows are not weighted; for that, name a column of both frames in weights=."
     )
     return found
 end

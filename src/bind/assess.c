@@ -16,19 +16,31 @@ double measure_at(const Assessment *assessment, size_t index) {
     return *(const double *)((const char *)assessment + measures[index].offset);
 }
 
-bool read_assess_options(Call *call, const Model *model, AssessOptions *options) {
+/* The test rows have weights if the model's came from a column that they have too. */
+static const double *test_weights(Task *task, const Model *model, const Frame *test) {
+    const Column *column = model->weights_name ? frame_find(test, model->weights_name) : NULL;
+    for (size_t i = 0; column && i < column->length && !failed(task); i++)
+        if (column->kind == COLUMN_FACTOR || column->values[i] < 0 || isinf(column->values[i]))
+            fail(task, "in the test data: the weights '%s' must be finite numbers, not negative",
+                 model->weights_name);
+    return column ? column->values : NULL;
+}
+
+bool read_assess_options(Call *call, const Model *model, Grouping grouping,
+                         AssessOptions *options) {
     *options = (AssessOptions){
         .cross_validates = !arg_is(call, "cv", "boolean") || arg_boolean(call, "cv"),
         .repeats = arg_count(call, "repeats"),
         .resamples = arg_count(call, "boot"),
+        .grouping = grouping,
         .sigma2 = read_sigma2(call),
         .cp_variance = NAN,
         .retune = arg_boolean(call, "retune"),
     };
-    options->grouping = arg_grouping(call, model);
     NewData *test = arg_new_data(call, "test", model);
     if (test) test->with_response = true;
     options->test = test;
+    if (test && test->frame) options->test_weights = test_weights(call->task, model, test->frame);
     if (failed(call->task) || !read_loss(call, model, &options->loss) ||
         !read_folds(call, model, options->grouping, &options->folds))
         return false;
@@ -71,6 +83,7 @@ static void push_details(Call *call, const AssessOptions *options, const Assessm
     const Problem *problem = ((const Model *)arg_object(call, "fit"))->recipe.problem;
     set_flag(L, "grouped", options->grouping.groups || problem->groups);
     set_flag(L, "stratified", options->grouping.strata || problem->strata);
+    set_flag(L, "test_weighted", options->test_weights);
     set_flag(L, "retune", options->retune);
 }
 
@@ -79,7 +92,7 @@ static int assess_model(Call *call) {
     const Model *model = arg_object(call, "fit");
     AssessOptions options;
     Assessment assessment;
-    if (!read_assess_options(call, model, &options)) return 0;
+    if (!read_assess_options(call, model, arg_grouping(call, model), &options)) return 0;
     /* The user's functions may draw numbers, which must not change the resamples. */
     Random random = *main_stream();
     if (!assess(call->task, model, &options, &random, &assessment)) return 0;

@@ -10,7 +10,7 @@
     "folds: string|vector?, repeats: count = 1, " GROUPING_OPTIONS                                 \
     ", sigma2: number?, retune: boolean = true"
 
-bool read_assess_options(Call *call, const Model *model, AssessOptions *options);
+bool read_assess_options(Call *call, const Model *model, Grouping grouping, AssessOptions *options);
 
 typedef struct Measure {
     const char *name;

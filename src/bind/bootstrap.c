@@ -72,7 +72,7 @@ static bool bootstrap_model(Call *call, Random *random, Replicates *replicates) 
     /* A coefficient means the same in every resample only if knots and bases stay as they are. */
     Recipe recipe = model->recipe;
     recipe.learned_from = NULL;
-    Refitter refitter = {&recipe, best.path->status, *random};
+    Refitter refitter = {&recipe, best.path->status, *random, columns_left_out(best)};
     while (procedure_model(best)) best = procedure_model(best)->choice.best;
     replicates->estimates = coefficients_of(task, best);
     replicates->names = term_names(task, best.path->sample->problem);

@@ -77,6 +77,33 @@ static bool gather_models(Call *call, Comparison *comparison) {
     return !failed(call->task);
 }
 
+static bool any_is_binomial(const Comparison *comparison) {
+    for (size_t m = 0; m < comparison->count; m++)
+        if (comparison->models[m]->coding.family == FAMILY_BINOMIAL) return true;
+    return false;
+}
+
+/* Beside a binomial model, one that fits 0 and 1 as numbers takes the same default loss. It gets no
+ * AIC or BIC, as a density is not on the scale of a probability. */
+static bool assess_one(Call *call, const Comparison *comparison, size_t m, Random *random) {
+    const Model *model = comparison->models[m];
+    const bool among_binomial =
+        model->coding.family != FAMILY_BINOMIAL && any_is_binomial(comparison);
+    Grouping grouping = arg_grouping(call, model);
+    AssessOptions options;
+    if (!share_grouping(call->task, comparison->models, comparison->count, model, &grouping) ||
+        !read_assess_options(call, model, grouping, &options))
+        return false;
+    if (among_binomial && !arg_given(call, "loss")) options.loss.kind = LOSS_LOG;
+    if (isnan(options.sigma2))
+        options.cp_variance = largest_model_variance(comparison->models, comparison->count);
+    Assessment *result = &comparison->assessments[m];
+    if (!assess(call->task, model, &options, random, result))
+        return fail_within(call->task, "for '%s'", comparison->labels[m]);
+    if (among_binomial) result->aic = result->bic = NAN;
+    return true;
+}
+
 static bool assess_all(Call *call, const Comparison *comparison) {
     Task *task = call->task;
     const Random start = *main_stream();
@@ -92,13 +119,8 @@ static bool assess_all(Call *call, const Comparison *comparison) {
             rows);
     Random random = start;
     for (size_t m = 0; m < comparison->count; m++) {
-        AssessOptions options;
-        if (!read_assess_options(call, comparison->models[m], &options)) return false;
-        if (isnan(options.sigma2))
-            options.cp_variance = largest_model_variance(comparison->models, comparison->count);
         random = start;
-        if (!assess(task, comparison->models[m], &options, &random, &comparison->assessments[m]))
-            return fail_within(task, "for '%s'", comparison->labels[m]);
+        if (!assess_one(call, comparison, m, &random)) return false;
     }
     *main_stream() = random;
     return true;

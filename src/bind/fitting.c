@@ -57,6 +57,8 @@ bool set_model_data(Call *call, Model *model, unsigned accepts, const ModelFrame
                                    arg_given(call, "event") ? arg_event(call)
                                                             : model->coding.event_name};
     const double *weights = read_weights(call, model);
+    if (weights && arg(call, "weights")->text)
+        model->weights_name = text_format(task, "%s", arg(call, "weights")->text);
     const Grouping grouping = arg_grouping(call, model);
     return !failed(task) && choose_coding(task, design, request, &model->coding) &&
            model_set_problem(task, model, design, weights, grouping);

@@ -5,9 +5,15 @@
 #include "bind/messages.h"
 #include "bind/procedure.h"
 #include "bind/reference.h"
+#include "formula/terms.h"
 #include "linalg/blas.h"
+#include "resample/compare.h"
 #include "resample/prediction.h"
+#include "resample/refit.h"
 #include "resample/score.h"
+
+/* Two ways of computing one response agree to this fraction. */
+static const double SAME_RESPONSE = 1e-9;
 
 /* The path's state: one for each candidate. */
 typedef struct Result {
@@ -178,6 +184,55 @@ static bool measure_candidate(Task *task, Path *path, size_t candidate) {
     return true;
 }
 
+/* Such a model has seen the held-out rows, and would look as good as it does in training. */
+static bool refuse_all_rows(Task *task, const Model *model, const Model *inner,
+                            const Sample *sample) {
+    const ModelFrame *frame = inner->recipe.frame;
+    if (frame->data_rows != model->data->rows || sample->size >= model->sample.size ||
+        !same_responses(task, model, inner))
+        return !failed(task);
+    return fail(task, "the function's model was fitted to all the data; fit it to the frame that "
+                      "the function is given");
+}
+
+/* Predictions of log(y) would be scored against y. The training rows' y may differ, as when the
+ * function trims outliers, so the model's response is worked out from the original data. */
+static bool refuse_other_response(Task *task, const Model *model, const Model *inner) {
+    const Problem *problem = model->recipe.problem;
+    const Names *inputs = inner->formula ? inner->recipe.frame->terms->inputs : NULL;
+    if (!inputs || problem->family == FAMILY_BINOMIAL || inner->coding.family == FAMILY_BINOMIAL)
+        return true;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!frame_find(model->data, inputs->items[i])) return true;
+    const Arena mark = task_mark(task);
+    const NewData data = {model->data, .with_response = true, .unseen_is_missing = true};
+    const Design *design = design_for_new_data(task, inner->recipe.schema, data);
+    for (size_t i = 0; design && i < problem->rows; i++) {
+        const double own = design->y[0]->values[data_row(model, i)], wanted = problem->y[0][i];
+        if (model->sample.counts[i] && fabs(own - wanted) > SAME_RESPONSE * (1 + fabs(wanted)))
+            return fail(task,
+                        "the function's model predicts '%s', which is %g where the response '%s' "
+                        "is %g; with learner(), return a function that converts its predictions",
+                        design->response_names->items[0], own,
+                        variable_name(problem, problem->columns), wanted);
+    }
+    task_rewind(task, mark);
+    return design;
+}
+
+/* Checks the model that the function returned, and passes on what happened to it. */
+static bool review_candidate(Task *task, Path *path, size_t candidate, bool *separated,
+                             size_t *left_out) {
+    const Model *model = ((const Procedure *)path->method->settings)->model;
+    const Model *inner = result_of((Candidate){path, candidate})->model;
+    if (!inner) return true;
+    const Candidate best = inner->choice.best;
+    separated[candidate] = best.path->separated && best.path->separated[best.index];
+    left_out[candidate] = columns_left_out(best);
+    if (path->purpose != PURPOSE_SHOW) return refuse_all_rows(task, model, inner, path->sample);
+    return model->data->tags[TAG_ORIGIN] || refuse_other_response(task, model, inner);
+}
+
 static bool needs_measures(const Path *path) {
     const Tuning *tuning = &path->method->tuning;
     return path->purpose == PURPOSE_SHOW || (path->purpose == PURPOSE_CHOOSE && !tuning->fixed &&
@@ -201,8 +256,14 @@ static bool procedure_fit(Task *task, Path *path, Grid grid) {
     if (failed(task) || !path_with_values(task, path, grid.count ? grid : procedure->places))
         return false;
     path->state = NEW_ZEROS(task, Result, path->count);
+    bool *separated = NEW_ZEROS(task, bool, path->count);
+    size_t *left_out = NEW_ZEROS(task, size_t, path->count);
+    path->separated = separated;
+    path->left_out = left_out;
     for (; training.candidate < path->count && keep_going(task); training.candidate++)
-        if (call_back(task, call_function, &training) && needs_measures(path))
+        if (call_back(task, call_function, &training) &&
+            review_candidate(task, path, training.candidate, separated, left_out) &&
+            needs_measures(path))
             measure_candidate(task, path, training.candidate);
     return !failed(task);
 }

@@ -89,8 +89,28 @@ static size_t count_units(Task *task, const Model *model, Grouping grouping) {
     return units.count;
 }
 
+static bool keeps_groups_whole(Task *task, const Model *model, Grouping grouping,
+                               const Folds *folds) {
+    Sample sample = model->sample;
+    Units units;
+    if (!grouping.groups && !sample.problem->groups) return true;
+    if (!regroup(task, &sample, grouping) || !find_units(task, &sample, &units)) return false;
+    uint32_t *first = NEW_ZEROS(task, uint32_t, units.count); /* each group's first row, from 1 */
+    for (size_t i = 0; first && i < sample.problem->rows; i++) {
+        if (!sample.counts[i]) continue;
+        uint32_t *row = &first[units.unit_of[i]];
+        if (!*row) *row = (uint32_t)i + 1;
+        if (folds->fold_of[*row - 1] != folds->fold_of[i])
+            return fail(task, "'folds' splits a group: rows %zu and %zu are in different folds",
+                        data_row(model, *row - 1) + 1, data_row(model, i) + 1);
+    }
+    return first;
+}
+
 bool read_folds(Call *call, const Model *model, Grouping grouping, Folds *folds) {
-    if (arg_given(call, "folds")) return read_own_folds(call, model, folds);
+    if (arg_given(call, "folds"))
+        return read_own_folds(call, model, folds) &&
+               keeps_groups_whole(call->task, model, grouping, folds);
     *folds = (Folds){0};
     if (arg_is(call, "cv", "loo") || arg_is(call, "cv", "loocv")) return true;
     const size_t units = count_units(call->task, model, grouping);

@@ -72,6 +72,16 @@ static bool assess_criteria(Task *task, const Job *job) {
     return true;
 }
 
+/* A method for numbers may classify too: its response is boolean, or the loss is one for classes.
+ */
+static bool classifies(const Job *job) {
+    const Problem *problem = job->sample.problem;
+    const LossKind loss = job->options->loss.kind;
+    return problem->responses == 1 &&
+           (problem->family == FAMILY_BINOMIAL || problem->design->y[0]->kind == COLUMN_BOOLEAN ||
+            loss == LOSS_LOG || loss == LOSS_BRIER || loss == LOSS_MISCLASS);
+}
+
 /* Turns one repeat's predictions into losses, and adds its share to each estimate. */
 static bool score_repeat(Task *task, const Job *job, const Folds *folds, Dense predictions,
                          size_t repeat) {
@@ -82,7 +92,7 @@ static bool score_repeat(Task *task, const Job *job, const Folds *folds, Dense p
            *weights = NEW_ZEROS(task, double, folds->count);
     Rows rows;
     if (!weights || !sample_rows(task, &job->sample, &rows, NULL)) return false;
-    if (problem->family == FAMILY_BINOMIAL) {
+    if (classifies(job)) {
         double area;
         if (!area_under_curve(task, problem->y[0], predictions.data, problem->weights,
                               problem->rows, &area))
@@ -115,7 +125,7 @@ static bool assess_folds(Task *task, Job *job) {
     result->folds = options->folds.count ? options->folds.count : job->units.count;
     if (job->units.count < 2) return fail(task, "cross-validation needs at least two %s", unit);
     result->cv = result->cv_se = 0;
-    if (problem->family == FAMILY_BINOMIAL) result->auc = 0;
+    if (classifies(job)) result->auc = 0;
     result->fold_means = dense_zeros(task, result->folds, options->repeats);
     result->predictions = dense_zeros(task, problem->rows, problem->responses);
     const Arena mark = task_mark(task);
@@ -183,7 +193,7 @@ static bool assess_bootstrap(Task *task, Job *job) {
 static Rows keep_complete_rows(const Problem *test, Dense predictions, uint32_t *index) {
     size_t count = 0;
     for (size_t i = 0; i < test->rows; i++) {
-        bool complete = true;
+        bool complete = !test->weights || test->weights[i] > 0;
         for (size_t r = 0; r < test->responses; r++) {
             complete &= !isnan(test->y[r][i]) && !isnan(AT(predictions, i, r));
             AT(predictions, count, r) = AT(predictions, i, r);
@@ -194,20 +204,38 @@ static Rows keep_complete_rows(const Problem *test, Dense predictions, uint32_t 
     return (Rows){index, 0, count};
 }
 
+/* The weighted mean m, and its standard error: √(n/(n − 1)·Σ w²(loss − m)²)/Σ w. */
+static Estimate mean_loss(const double *losses, const double *weights, Rows rows) {
+    double total = 0, weight = 0, squares = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        const double own = weights ? weights[row_at(rows, i)] : 1;
+        total += own * losses[i];
+        weight += own;
+    }
+    const double mean = total / weight, n = (double)rows.count;
+    for (size_t i = 0; i < rows.count; i++) {
+        const double part = (weights ? weights[row_at(rows, i)] : 1) / weight * (losses[i] - mean);
+        squares += part * part;
+    }
+    return (Estimate){mean, n > 1 ? sqrt(squares * n / (n - 1)) : NAN};
+}
+
 static bool assess_test(Task *task, const Job *job) {
     Assessment *result = job->result;
     Prediction prediction;
     if (!model_predict(task, job->model, job->options->test, INTERVAL_NONE, 0, &prediction))
         return false;
-    const Problem test = {
-        .rows = prediction.fit.rows, .responses = prediction.fit.columns, .y = prediction.observed};
+    const Problem test = {.rows = prediction.fit.rows,
+                          .responses = prediction.fit.columns,
+                          .y = prediction.observed,
+                          .weights = job->options->test_weights};
     uint32_t *index = NEW(task, uint32_t, test.rows);
     if (!index) return false;
     const Rows rows = keep_complete_rows(&test, prediction.fit, index);
     if (rows.count == 0) return fail(task, "no row is complete");
     if (!predictions_to_losses(task, &job->options->loss, &test, rows, prediction.fit))
         return false;
-    const Estimate estimate = combine_folds(prediction.fit.data, 1, NULL, rows.count);
+    const Estimate estimate = mean_loss(prediction.fit.data, test.weights, rows);
     result->test = estimate.mean;
     result->test_se = estimate.error;
     result->test_rows = rows.count;
@@ -221,6 +249,7 @@ static bool start_job(Task *task, Job *job) {
     if (!recipe) return false;
     job->refitter.recipe = recipe;
     job->refitter.full_status = recipe->columns ? NULL : job->best.path->status;
+    job->refitter.full_left_out = columns_left_out(job->best);
     job->refitter.origin = *job->random;
     job->sample = job->model->sample;
     job->sample.problem = recipe->problem;

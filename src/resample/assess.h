@@ -12,7 +12,8 @@ typedef struct AssessOptions {
     double sigma2;      /* NaN unless given */
     double cp_variance; /* NaN, or σ² for Cp alone */
     bool retune;
-    const NewData *test; /* may be NULL */
+    const NewData *test;        /* may be NULL */
+    const double *test_weights; /* NULL for all 1 */
 } AssessOptions;
 
 /* A number that does not apply is NaN. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "resample/criteria.h"
 
 /* For each row of the data, the model's row; NO_ROW if it is not in the sample. */
@@ -29,15 +30,40 @@ static bool agree(Pairing pairing, const double *a, const double *b) {
     return true;
 }
 
-static bool check_same_data(Task *task, const Model *a, const Model *b, Pairing pairing) {
-    const Problem *first = a->recipe.problem, *second = b->recipe.problem;
-    bool same = first->family == second->family && first->responses == second->responses;
+static bool responses_agree(Pairing pairing, const Problem *first, const Problem *second) {
+    bool same = first->responses == second->responses;
     for (size_t r = 0; same && r < first->responses; r++)
         same = agree(pairing, first->y[r], second->y[r]);
-    if (!same)
+    return same;
+}
+
+bool same_responses(Task *task, const Model *a, const Model *b) {
+    const Arena mark = task_mark(task);
+    const Pairing pairing = {rows_by_data_row(task, a), rows_by_data_row(task, b),
+                             a->recipe.frame->data_rows};
+    const bool same =
+        !failed(task) && responses_agree(pairing, a->recipe.problem, b->recipe.problem);
+    task_rewind(task, mark);
+    return same;
+}
+
+static bool refuse_responses(Task *task, const Model *a, const Model *b) {
+    const char *first = variable_name(a->recipe.problem, a->recipe.problem->columns);
+    const char *second = variable_name(b->recipe.problem, b->recipe.problem->columns);
+    const char *event = a->coding.event_name, *other = b->coding.event_name;
+    if (strcmp(first, second) != 0 || a->recipe.problem->responses != b->recipe.problem->responses)
         return fail(task,
                     "the responses differ ('%s' and '%s'), so the errors are not on one scale",
-                    variable_name(first, first->columns), variable_name(second, second->columns));
+                    first, second);
+    if (event && other && strcmp(event, other) != 0)
+        return fail(task, "the events differ ('%s' and '%s'); give both the same event=", event,
+                    other);
+    return fail(task, "the responses differ in their values, or in the order of the rows");
+}
+
+static bool check_same_data(Task *task, const Model *a, const Model *b, Pairing pairing) {
+    const Problem *first = a->recipe.problem, *second = b->recipe.problem;
+    if (!responses_agree(pairing, first, second)) return refuse_responses(task, a, b);
     if (!agree(pairing, first->weights, second->weights))
         return fail(task, "the weights differ, so the errors are not on one scale");
     const Frame *variables = a->recipe.frame->variables;
@@ -88,10 +114,57 @@ size_t put_on_shared_rows(Task *task, const Model **models, size_t count, const 
     return rows;
 }
 
+/* A model's groups or strata, for each row of another model with the same sample. */
+static const double *codes_for(Task *task, const Model *model, const Model *owner,
+                               const double *codes) {
+    const uint32_t *rows = rows_by_data_row(task, owner);
+    double *moved = NEW_ZEROS(task, double, model->recipe.problem->rows);
+    for (size_t i = 0; !failed(task) && i < model->recipe.problem->rows; i++)
+        if (model->sample.counts[i]) moved[i] = codes[rows[data_row(model, i)]];
+    return failed(task) ? NULL : moved;
+}
+
+/* Whether two codings put the rows in the same classes, in the same order. */
+static bool same_classes(Task *task, const Sample *sample, const double *a, const double *b) {
+    const uint32_t *order = order_numbers(task, a, sample->problem->rows, ASCENDING);
+    for (size_t i = 0, last = NOT_FOUND; order && i < sample->problem->rows; i++) {
+        const size_t row = order[i];
+        if (!sample->counts[row]) continue;
+        if (last != NOT_FOUND && (a[row] == a[last] ? b[row] != b[last] : b[row] <= b[last]))
+            return false;
+        last = row;
+    }
+    return order;
+}
+
+static bool adopt_codes(Task *task, const Model *model, const Model *owner, const double *codes,
+                        const char *option, const double **shared) {
+    if (!codes) return true;
+    const double *moved = codes_for(task, model, owner, codes);
+    if (moved && !*shared) *shared = moved;
+    return moved &&
+           (same_classes(task, &model->sample, *shared, moved) ||
+            fail(task, "the models have different %s; say which to use with %s=", option, option));
+}
+
+bool share_grouping(Task *task, const Model *const *models, size_t count, const Model *model,
+                    Grouping *grouping) {
+    const Grouping given = *grouping;
+    for (size_t m = 0; m < count && !failed(task); m++) {
+        const Problem *own = models[m]->recipe.problem;
+        if (!given.groups)
+            adopt_codes(task, model, models[m], own->groups, "groups", &grouping->groups);
+        if (!given.strata)
+            adopt_codes(task, model, models[m], own->strata, "strata", &grouping->strata);
+    }
+    return !failed(task);
+}
+
 double largest_model_variance(const Model *const *models, size_t count) {
     double most = -1, variance = NAN;
     for (size_t m = 0; m < count; m++) {
         const Candidate best = models[m]->choice.best;
+        if (models[m]->coding.family == FAMILY_BINOMIAL) continue;
         if (!(best.path->df[best.index] > most) || isnan(residual_variance(best))) continue;
         most = best.path->df[best.index];
         variance = residual_variance(best);

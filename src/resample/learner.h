@@ -106,6 +106,9 @@ typedef struct Path {
 
     const ColumnStatus *status; /* optional: for each column of the design */
     const bool *separated;      /* optional: for each candidate */
+    /* Optional, from a fit that makes designs of its own: how many of their columns each candidate
+     * left out. */
+    const size_t *left_out;
     PathColumn columns[MAX_PATH_COLUMNS];
     const char *trace; /* optional: text to print once the model is fitted */
 } Path;

@@ -11,7 +11,8 @@ typedef struct Model {
     const Frame *data; /* a snapshot of the frame that it was given; NULL if there was none */
     Sample sample;     /* every row that has a weight */
     Choice choice;
-    const Formula *formula; /* NULL for the (X, y) form */
+    const Formula *formula;   /* NULL for the (X, y) form */
+    const char *weights_name; /* the column of weights, if it was given by name */
     /* Optional: an earlier model that owns all but the tuning and the choice. A refit holds that,
      * so that a loop of refits keeps no chain of models alive. */
     const struct Model *source;

@@ -11,8 +11,16 @@ static bool is_left_out(const ColumnStatus *status, size_t j) {
     return status && (status[j] == COLUMN_CONSTANT || status[j] == COLUMN_ALIASED);
 }
 
+size_t columns_left_out(Candidate candidate) {
+    const Path *path = candidate.path;
+    size_t count = path->left_out ? path->left_out[candidate.index] : 0;
+    for (size_t j = 0; j < path->sample->problem->columns; j++)
+        count += is_left_out(path->status, j);
+    return count;
+}
+
 static void count_incidents(Refitter *refitter, Candidate best) {
-    bool left_out = false;
+    bool left_out = best.path->left_out && columns_left_out(best) > refitter->full_left_out;
     for (size_t j = 0; j < best.path->sample->problem->columns; j++)
         left_out |= is_left_out(best.path->status, j) && !is_left_out(refitter->full_status, j);
     if (left_out) refitter->left_out++;

@@ -9,9 +9,13 @@ typedef struct Refitter {
     const Recipe *recipe;
     const ColumnStatus *full_status; /* of the fit to all the data; may be NULL */
     Random origin;                   /* each sample's own stream branches off this */
+    size_t full_left_out;            /* columns_left_out() of that fit */
     /* How many samples left out a column that the full fit has, and how many were separated. */
     atomic_size_t left_out, separated;
 } Refitter;
+
+/* How many columns the candidate left out as constant or aliased. */
+size_t columns_left_out(Candidate candidate);
 
 /* Takes what is wanted from the refitted model, which does not outlast the call. */
 typedef bool RefitUse(Task *task, Candidate best, void *context);

@@ -141,3 +141,53 @@ t.test("a held-out row beyond a sample's cut() falls in the nearest interval", f
     local upper = subset(births, "age > 23 and age <= 32")
     t.close(got[which_max(births.age)], mean(upper.bwt), 1e-12)
 end)
+
+t.test("a model of another response is refused, not scored against the first", function()
+    t.fails("predicts 'log(bwt)'", learner, "bwt ~ lwt", births, function(train)
+        return ols("log(bwt) ~ lwt", train)
+    end)
+    t.fails("where the response 'I(bwt^1)' is 2523", tune, function(train, power)
+        return ols(("I(bwt^%d) ~ lwt"):format(power), train)
+    end, births, { 1, 2 })
+    local function trimmed(train)
+        return ols("bwt ~ lwt", transform(train, { bwt = "ifelse(bwt > 4000, 4000, bwt)" }))
+    end
+    t.equal(coef(learner("bwt ~ lwt", births, trimmed)), coef(trimmed(births)))
+end)
+
+t.test("a function that fits all the data in place of its sample is refused", function()
+    local function careless(_, degree)
+        return polynomial(births, degree or 1)
+    end
+    t.fails("fitted to all the data", assess, learner("bwt ~ lwt", births, careless))
+    t.fails("fitted to all the data", tune, careless, births, { 1, 2 })
+end)
+
+t.test("lost columns and separation are counted inside a function too", function()
+    local cars = dataset("mtcars")
+    cars.manual, cars.carb = eq(cars.am, 1), factor(cars.carb)
+    local function both(method, model)
+        local function counts(fit)
+            set_seed(1)
+            local result = assess(fit, { boot = 20 })
+            return { result.left_out, result.separated }
+        end
+        return counts(method(model, cars)),
+            counts(learner(model, cars, function(train)
+                return method(model, train)
+            end))
+    end
+    local want, got = both(ols, "mpg ~ carb")
+    t.equal({ got[1], want[1] > 0 }, { want[1], true })
+    want, got = both(logistic, "manual ~ wt")
+    t.equal({ got[2], want[2] > 0 }, { want[2], true })
+end)
+
+t.test("retune=false does not claim to have frozen a learner", function()
+    local fit = learner("bwt ~ lwt", births, function(train)
+        return polynomial(train, 1)
+    end)
+    local shown = tostring(assess(fit, { retune = false }))
+    t.contains(shown, "retune=false has no effect")
+    t.lacks(shown, "was kept")
+end)

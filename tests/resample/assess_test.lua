@@ -186,3 +186,22 @@ t.test("bad options are refused by name", function()
         return assess(fit).boot623
     end)
 end)
+
+t.test("test rows are weighted by the column that weighted the fit", function()
+    local cars = dataset("mtcars")
+    local fit, test = ols("mpg ~ hp", head(cars, 20), { weights = "wt" }), tail(cars, 12)
+    local losses = (test.mpg - predict(fit, test)) ^ 2
+    local got, want = assess(fit, { test = test }), sum(test.wt * losses) / sum(test.wt)
+    t.close(got.test, want, 1e-12)
+    t.close(got.test_se, sqrt(sum((test.wt * (losses - want)) ^ 2) * 12 / 11) / sum(test.wt), 1e-12)
+    test.wt = nil
+    got = assess(fit, { test = test })
+    t.close(got.test, mean(losses), 1e-12)
+    t.contains(tostring(got), "not weighted")
+end)
+
+t.test("folds that split a group are refused", function()
+    local fit = ols("mpg ~ hp", dataset("mtcars"))
+    t.fails("splits a group: rows 1 and 4", assess, fit, { folds = "gear", groups = "cyl" })
+    t.equal(assess(fit, { folds = "cyl", groups = "cyl" }).cv, assess(fit, { folds = "cyl" }).cv)
+end)

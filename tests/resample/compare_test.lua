@@ -69,3 +69,31 @@ t.test("different data or responses are refused", function()
     )
     t.fails("unknown option 'bot' (did you mean 'boot'?)", compare, fit, fit, { bot = 10 })
 end)
+
+t.test("one model's groups and strata resample them all", function()
+    local data = dataset("birthwt")
+    data.site, data.age[5] = rep(seq(1, 21), 9), NA
+    for option, column in pairs { groups = "site", strata = "race" } do
+        local plain = ols("bwt ~ age", data)
+        local tuned = ridge("bwt ~ lwt + smoke", data, { [option] = column })
+        set_seed(1)
+        local got = compare(plain, tuned, { boot = 3 })
+        set_seed(1)
+        local want = assess(plain, { boot = 3, [option] = column })
+        t.equal({ got.cv[1], got.boot[1] }, { want.cv, want.boot }, option)
+        local other = ridge("bwt ~ lwt", data, { [option] = "ftv" })
+        t.fails("different " .. option, compare, tuned, other)
+        t.equal(#compare(tuned, other, { [option] = column }), 2)
+    end
+end)
+
+t.test("a binomial model meets one that fits 0 and 1 as numbers", function()
+    local model = "I(bwt < 2500) ~ age + lwt"
+    local near, folds = knn(model, births, { k = 30 }), rep({ 1, 2, 3 }, 63)
+    local got = compare(logistic(model, births), near, { folds = folds })
+    local want = assess(near, { folds = folds, loss = "log" })
+    t.equal({ got.cv[2], is_na(got.aic[2]) }, { want.cv, true })
+    t.close(got.auc[2], auc(lt(births.bwt, 2500), want.predictions), 1e-12)
+    local reversed = logistic(model, births, { event = false })
+    t.fails("the events differ", compare, logistic(model, births), reversed)
+end)
