@@ -27,10 +27,10 @@ function trial(slopes, n)
     local by_bic = at(by_aic, by="bic")
     local truth = vector(0, slopes)
     local function excess(fit) return sum((coef(fit) - truth) ^ 2) end
-    local function found(fit) return sum(ne(ne(coef(fit)[-1], 0), ne(slopes, 0))) == 0 end
+    local function found(fit) return min(eq(eq(coef(fit)[-1], 0), eq(slopes, 0))) end
     return vector(
         aic_size=by_aic.size, bic_size=by_bic.size,
-        aic_found=found(by_aic) and 1 or 0, bic_found=found(by_bic) and 1 or 0,
+        aic_found=found(by_aic), bic_found=found(by_bic),
         aic_excess=excess(by_aic), bic_excess=excess(by_bic))
 end
 
@@ -42,8 +42,10 @@ function study(slopes)
 end
 
 function curves(result, measure, options)
-    return lines(result.n, result["aic_" .. measure], label="AIC", xlab="n", log=options.log)
-        + lines(result.n, result["bic_" .. measure], label="BIC", dashed=true, ylab=options.ylab)
+    return lines(result.n, result["aic_" .. measure], label="AIC", xlab="n",
+        log=options.log)
+        + lines(result.n, result["bic_" .. measure], label="BIC", dashed=true,
+            ylab=options.ylab)
 end
 
 --- ## When few predictors matter

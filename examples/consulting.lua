@@ -10,7 +10,8 @@ folder = arg[0]:match("^(.*)/") or "."
 --- ## Read and tidy
 ---
 --- The title, the row of units, the semicolons and the decimal commas need no options. Warnings name
---- what else is odd, and `summary` shows the rest, such as a condition of -99.
+--- what else is odd. A first look at `summary` showed that "unknown" and -99 stand for missing
+--- values.
 
 function read_flats(name)
     return read_table(folder .. "/data/" .. name, na={"unknown", -99})
@@ -31,7 +32,8 @@ function tidy(flats)
         storey=flats.Storey,
         lift=recode(flats.Lift, Y="yes", N="no"),
         balcony=flats.Balcony,
-        condition=factor(flats.Condition, levels={1, 2, 3}, labels={"poor", "fair", "good"}),
+        condition=factor(flats.Condition, levels={1, 2, 3},
+            labels={"poor", "fair", "good"}),
         station=flats.Station)
 end
 flats = tidy(sold)
@@ -52,7 +54,8 @@ flats = drop_na(flats)
 set_seed(1)
 simple = ols(log(price) ~ log(area) + district, flats)
 linear = ols(log(price) ~ . - area + log(area), flats)
-flexible = lasso(log(price) ~ . - area - built + log(area) * district + poly(built, 3) + lift:storey, flats)
+flexible = lasso(log(price) ~ . - area - built + log(area) * district
+    + poly(built, 3) + lift:storey, flats)
 scores = compare(simple=simple, linear=linear, flexible=flexible, repeats=5)
 columns(scores, "model", "df", "train", "cv", "cv_diff", "cv_diff_se")
 plot(scores)
@@ -69,7 +72,8 @@ print(flexible)
 
 honest = assess(flexible)
 misses = log(flats.price) - honest.predictions
-print(("half of the valuations are within %.1f%% of the price"):format(100 * median(abs(exp(-misses) - 1))))
+typical = 100 * median(abs(exp(-misses) - 1))
+print(("half of the valuations are within %.1f%% of the price"):format(typical))
 plot(honest, "calibration", xlab="held-out log price", ylab="log price")
 
 --- ## Value the new flats

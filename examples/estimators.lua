@@ -15,8 +15,9 @@ function study(method, slopes, options)
         local X = matrix(rnorm(80 * #slopes), nrow=80)
         local fit = method(X, X * slopes + rnorm(80))
         local e = assess(fit, cv=10, boot=30, retune=options.retune)
-        return vector(truth=1 + sum((coef(fit) - vector(0, slopes)) ^ 2), train=e.train, cp=e.cp,
-            cv=e.cv, boot=e.boot, boot_loo=e.boot_loo, b632=e.boot632, b632plus=e.boot632plus)
+        return vector(truth=1 + sum((coef(fit) - vector(0, slopes)) ^ 2),
+            train=e.train, cp=e.cp, cv=e.cv, boot=e.boot, boot_loo=e.boot_loo,
+            b632=e.boot632, b632plus=e.boot632plus)
     end)
 end
 

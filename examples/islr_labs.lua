@@ -25,8 +25,8 @@ end
 replicate(2, function(seed)
     set_seed(seed)
     local train, test = split(auto, 0.5)
-    local scores = compare(polynomial(train, 1), polynomial(train, 2), polynomial(train, 3),
-        test=test, cv=false).test
+    local scores = compare(polynomial(train, 1), polynomial(train, 2),
+        polynomial(train, 3), test=test, cv=false).test
     return vector(seed=seed, line=scores[1], quadratic=scores[2], cubic=scores[3])
 end)
 
@@ -87,12 +87,14 @@ searched = best_subsets(Salary ~ ., rows(hitters, in_training))
 validation = map(seq(19), function(size)
     return assess(at(searched, size), test=rows(hitters, ~in_training), cv=false).test
 end)
-print(("validation chooses %d columns, with error %.0f"):format(which_min(validation), min(validation)))
+size = which_min(validation)
+print(("validation chooses %d columns, with error %.0f"):format(size, validation[size]))
 
 --- Cross-validation repeats the search in every fold. These folds are the book's.
 
 set_seed(1)
-by_cv = best_subsets(Salary ~ ., hitters, folds=sample(rep(seq(10), length=nrow(hitters))))
+by_cv = best_subsets(Salary ~ ., hitters,
+    folds=sample(rep(seq(10), length=nrow(hitters))))
 plot(by_cv)
 print(("cross-validation chooses %d columns"):format(by_cv.size))
 
@@ -105,8 +107,8 @@ function from_glmnet(lambda, y)
     return lambda * #y / sqrt(mean((y - mean(y)) ^ 2))
 end
 
-shrunk = ridge(Salary ~ ., hitters, lambda=from_glmnet(10 ^ seq(10, -2, length=100), hitters.Salary),
-    by="none")
+shrunk = ridge(Salary ~ ., hitters,
+    lambda=from_glmnet(10 ^ seq(10, -2, length=100), hitters.Salary), by="none")
 slopes = rows(coef_path(shrunk), -1)
 vector(norm_at_11498=norm(column(slopes, 50)), norm_at_705=norm(column(slopes, 60)))
 plot(shrunk, "path", x="df")
@@ -128,7 +130,8 @@ lasso(Salary ~ ., hitters, lambda=sparse.lambda)
 principal = pcr(Salary ~ ., train, folds=folds)
 partial = pls(Salary ~ ., train, folds=folds)
 panels{plot(principal), plot(partial)}
-head(columns(pcr(Salary ~ ., hitters).path, "components", "explained_x", "explained_y"), 8)
+whole = pcr(Salary ~ ., hitters, by="none")
+head(columns(whole.path, "components", "explained_x", "explained_y"), 8)
 
 --- ## All of them on the test half
 ---

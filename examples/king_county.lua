@@ -20,8 +20,8 @@ plot(bwt ~ age + smokeN + drinkN + educ, births)
 
 --- Thirteen predictors are known before the birth. `race` has five levels, so they make 16 columns.
 
-full = bwt ~ gender + age + race + parity + married + smokeN + drinkN + firstep + welfare
-    + smoker + drinker + wpre + educ
+full = bwt ~ gender + age + race + parity + married + smokeN + drinkN + firstep
+    + welfare + smoker + drinker + wpre + educ
 
 --- ## Best subsets
 ---
@@ -68,7 +68,8 @@ plot(shrunk, "path", x="df")
 
 plot(shrunk, "criteria")
 for _, criterion in ipairs{"aic", "bic"} do
-    print(("%s chooses lambda = %.2f"):format(criterion, at(shrunk, by=criterion).lambda))
+    local chosen = at(shrunk, by=criterion)
+    print(("%s chooses lambda = %.2f"):format(criterion, chosen.lambda))
 end
 by_gcv = ridge(full, births, lambda=seq(0, 25000, length=100))
 print(("gcv chooses lambda = %.2f on the lecture's coarser grid"):format(by_gcv.lambda))
@@ -112,7 +113,8 @@ vector(fitted=1 + ridge_trace(standardised, fit.lambda), slide=slide_df)
 function criterion(rss, size, charge)
     return n * log(2 * math.pi * rss / n) + n + charge * size
 end
-vector(slide_aic=criterion(fit.rss, slide_df, 2), slide_bic=criterion(fit.rss, slide_df, log(n)))
+vector(slide_aic=criterion(fit.rss, slide_df, 2),
+    slide_bic=criterion(fit.rss, slide_df, log(n)))
 
 --- The lecture finds that AIC and BIC both choose λ = 0. That is what happens if the residuals come
 --- from that other smoother too, since shrinking the intercept towards 0 grams is costly.
@@ -131,7 +133,8 @@ vector(aic_lambda=lambdas[which_min(criterion(raw_path.rss, raw_path.df, 2))],
 set_seed(12345, sampler="rounding")
 fold = rep(0, n)
 fold[sample(n)] = rep(seq(10), each=n / 10)
-folds = aggregate(frame(fold=fold, loss=(births.bwt - errors.predictions) ^ 2, race=births.race),
+loss = (births.bwt - errors.predictions) ^ 2
+folds = aggregate(frame(fold=fold, loss=loss, race=births.race),
     "fold", loss="mean", race=function(race) return #unique(race) end)
 print(folds)
 vector(all_folds=mean(folds.loss), slide_cv=mean(subset(folds, "race == 5").loss))

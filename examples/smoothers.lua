@@ -22,7 +22,8 @@ function polynomial(data, degree)
 end
 
 function two_fits(degree)
-    return scatter(y ~ x, one, color="blue", title="Degree " .. degree, ylim={-2.5, 2.5})
+    return scatter(y ~ x, one, color="blue", title="Degree " .. degree,
+        ylim={-2.5, 2.5})
         + scatter(y ~ x, another, color="red")
         + lines(polynomial(one, degree), color="blue", label="one")
         + lines(polynomial(another, degree), color="red", label="another")
@@ -38,7 +39,8 @@ replicate(3, function(i)
     local degree = ({1, 3, 13})[i]
     local fit = ols(y ~ poly(x, degree, raw=true), one)
     local errors = assess(fit, test=test, cv=false)
-    return vector(degree=degree, largest_coefficient=max(abs(coef(fit))), train=errors.train, test=errors.test)
+    return vector(degree=degree, largest_coefficient=max(abs(coef(fit))),
+        train=errors.train, test=errors.test)
 end)
 
 --- ## Risk = noise + bias² + variance
@@ -48,16 +50,19 @@ end)
 --- the risk has a minimum, while the training error only falls.
 
 x = seq(0, 1, length=40)
-trade = bias_variance(polynomial, truth=truth, x=x, sigma=sigma, values=seq(10), reps=200)
+trade = bias_variance(polynomial, truth=truth, x=x, sigma=sigma, values=seq(10),
+    reps=200)
 round(trade, 4)
 plot(trade, xlab="degree")
 
 --- Averaging over a fine grid gives the integrated MSE. The second result has the parts at each
 --- point. For least squares they can be had exactly, and the variance is worst at the ends.
 
-integrated, pointwise = bias_variance(polynomial, truth=truth, x=x, sigma=sigma, values={3}, at=grid, exact=true)
+integrated, pointwise = bias_variance(polynomial, truth=truth, x=x, sigma=sigma,
+    values={3}, at=grid, exact=true)
 print(integrated)
-print(lines(grid, pointwise.bias2, label="bias²", xlab="x", ylab="", title="A cubic, point by point")
+print(lines(grid, pointwise.bias2, label="bias²", xlab="x", ylab="",
+    title="A cubic, point by point")
     + lines(grid, pointwise.variance, label="variance", dashed=true))
 
 --- ## Least squares is a linear smoother
@@ -80,7 +85,8 @@ vector(trace=trace(L), df=cubic.df, gap=round(norm(L - hat_matrix(cubic)), 8))
 
 smoothers = {cubic, knn(y ~ x, d), local_poly(y ~ x, d), smooth_spline(y ~ x, d)}
 labels = {"cubic", "neighbours", "local linear", "spline"}
-columns(compare(smoothers, names=labels, test=test), "model", "df", "train", "cv", "test")
+scores = compare(smoothers, names=labels, test=test)
+columns(scores, "model", "df", "train", "cv", "test")
 
 --- The fit at any point is a weighted sum of the responses. Here are the weights ℓ(x) at x = 0.3.
 --- They add up to 1, so constant data give a constant fit. *Linear* means linear in y, and not in x.
@@ -89,7 +95,8 @@ curves, weights = {}, {}
 for i, fit in ipairs(smoothers) do
     local l = row(smoother_weights(fit, frame(x=0.3)), 1)
     curves[i] = plot(fit, "fit", title=labels[i])
-    weights[i] = scatter(x, l, title=("%s: sum %.3f"):format(labels[i], sum(l)), xlab="x", ylab="weight")
+    weights[i] = scatter(x, l, title=("%s: sum %.3f"):format(labels[i], sum(l)),
+        xlab="x", ylab="weight")
 end
 panels(curves)
 panels(weights)
@@ -104,8 +111,8 @@ print(scatter(y ~ x, d, color="grey")
     + lines(local_line(d, 0.008), label="bandwidth 0.008")
     + lines(local_line(d, 0.07), label="0.07")
     + lines(local_line(d, 5), label="5"))
-plot(bias_variance(local_line, truth=truth, x=x, sigma=sigma, values=10 ^ seq(-2, -0.5, length=20), exact=true),
-    xlab="bandwidth")
+plot(bias_variance(local_line, truth=truth, x=x, sigma=sigma,
+    values=10 ^ seq(-2, -0.5, length=20), exact=true), xlab="bandwidth")
 
 --- ## Ridge regression
 ---
@@ -138,7 +145,8 @@ plot(shrunk, "path", x="df")
 --- If the columns are orthonormal, ridge divides every least-squares slope by 1 + λ.
 
 Q = qr(Z).q
-print(coef(ols(Q, cars.mpg))[-1] / coef(ridge(Q, cars.mpg, lambda=lambda, standardize=false))[-1])
+orthonormal = ridge(Q, cars.mpg, lambda=lambda, standardize=false)
+print(coef(ols(Q, cars.mpg))[-1] / coef(orthonormal)[-1])
 
 --- ## Ridge as a posterior
 ---
@@ -175,10 +183,12 @@ function rss(a, b) return sum((centred - pair * vector(a, b)) ^ 2) end
 
 function touching(model, power, title)
     local b, angle = coef(model)[-1], seq(0, 2 * math.pi, length=201)
-    local radius = (sum(abs(b) ^ power) / (abs(cos(angle)) ^ power + abs(sin(angle)) ^ power)) ^ (1 / power)
+    local unit = abs(cos(angle)) ^ power + abs(sin(angle)) ^ power
+    local radius = (sum(abs(b) ^ power) / unit) ^ (1 / power)
     local least, reached = ols(pair, centred).rss, rss(b[1], b[2])
     return contour(seq(-9, 4, length=50), seq(-5, 6, length=50), rss, color="grey",
-            levels=round(least + (reached - least) * vector{0.1, 0.45, 1}), title=title, xlab="wt", ylab="drat")
+            levels=round(least + (reached - least) * vector{0.1, 0.45, 1}), title=title,
+            xlab="wt", ylab="drat")
         + lines(radius * cos(angle), radius * sin(angle), color="blue")
         + scatter({b[1]}, {b[2]}, color="red")
 end
@@ -216,10 +226,10 @@ new_images, new_meanings = scan(200)
 --- its weight over every voxel. The lasso does better here because few voxels matter, and it says which.
 
 dense = ridge(images, meanings)
-selective = lasso(images, meanings, lambda=10 ^ seq(-0.3, -1.2, length=10), cv=5)
+selective = lasso(images, meanings, lambda=10 ^ seq(-0.4, -1.6, length=10), cv=5)
 vector(ridge=mean((predict(dense, new_images) - new_meanings) ^ 2),
     lasso=mean((predict(selective, new_images) - new_meanings) ^ 2))
 
 slopes = column(coef(selective), 1)[-1]
-scatter(seq(voxels), slopes, color=ifelse(gt(row(response, 1), 0), "excited", "other"), log="x",
-    xlab="voxel", ylab="slope for the first feature")
+scatter(seq(voxels), slopes, color=ifelse(gt(row(response, 1), 0), "excited", "other"),
+    log="x", xlab="voxel", ylab="slope for the first feature")
