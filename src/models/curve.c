@@ -30,11 +30,13 @@ static bool check_sites(Task *task, const Path *path, const Sites *sites, size_t
 }
 
 Curve *start_curve(Task *task, Path *path, const CurveMethod *method, size_t least) {
+    static const ColumnStatus constant = COLUMN_CONSTANT;
     if (path->state) return path->state;
     Curve *curve = NEW_ZEROS(task, Curve, 1);
     if (!curve || !find_sites(task, path, &curve->sites) ||
         !check_sites(task, path, &curve->sites, least))
         return NULL;
+    if (curve->sites.count == 1) path->status = &constant;
     curve->method = method;
     return path->state = curve;
 }
@@ -127,13 +129,23 @@ typedef struct Query {
     const uint32_t *order;
 } Query;
 
-static bool sort_query(Task *task, const Design *design, Rows rows, Query *query) {
-    const Dense given = dense_new(task, rows.count, 1);
+static const double *x_of_rows(Task *task, const Design *design, Rows rows) {
+    if (!rows.index) return design->x[0] + rows.first;
+    double *x = NEW(task, double, rows.count);
+    if (x) gather_numbers(x, design->x[0], rows.index + rows.first, rows.count);
+    return x;
+}
+
+static bool sort_query(Task *task, const Path *path, const Design *design, Rows rows,
+                       Query *query) {
+    const double *given = x_of_rows(task, design, rows);
     double *x = NEW(task, double, rows.count);
     if (failed(task)) return false;
-    gather_rows(given, &(Table){design->x, .count = 1}, rows);
-    *query = (Query){{x, rows.count}, order_numbers(task, given.data, rows.count, ASCENDING)};
-    if (query->order) gather_numbers(x, given.data, query->order, rows.count);
+    const bool is_prepared = design == path->sample->problem->design && rows.count == design->rows;
+    *query =
+        (Query){{x, rows.count},
+                is_prepared ? path->prepared : order_numbers(task, given, rows.count, ASCENDING)};
+    if (query->order) gather_numbers(x, given, query->order, rows.count);
     return query->order;
 }
 
@@ -143,7 +155,7 @@ bool curve_predict(Task *task, const Path *path, Range candidates, const Design 
     const Arena mark = task_mark(task);
     double *fit = NEW(task, double, rows.count);
     Query query;
-    if (!fit || !sort_query(task, design, rows, &query)) return false;
+    if (!fit || !sort_query(task, path, design, rows, &query)) return false;
     for (size_t k = 0; k < candidates.count; k++) {
         if (!curve->method->fit(task, (Candidate){path, candidates.first + k}, query.points, fit))
             return false;
@@ -165,7 +177,7 @@ bool curve_variance(Task *task, const Path *path, size_t candidate, const Design
     const Arena mark = task_mark(task);
     double *variance = NEW(task, double, rows.count);
     Query query;
-    if (!variance || !sort_query(task, design, rows, &query) ||
+    if (!variance || !sort_query(task, path, design, rows, &query) ||
         !curve->method->variance(task, (Candidate){path, candidate}, query.points, variance))
         return false;
     for (size_t i = 0; i < rows.count; i++) out[query.order[i]] = variance[i];
@@ -191,7 +203,7 @@ bool curve_weights(Task *task, const Path *path, size_t candidate, const Design 
         const Rows part = rows_part(rows, done, step);
         const Dense unit = dense_zeros(task, curve->sites.count, part.count);
         Query query;
-        if (!keep_going(task) || !sort_query(task, design, part, &query) ||
+        if (!keep_going(task) || !sort_query(task, path, design, part, &query) ||
             !curve->method->unit_weights(task, (Candidate){path, candidate}, query.points, unit))
             return false;
         spread_weights(&curve->sites, unit, query.order,

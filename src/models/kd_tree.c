@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/lanes.h"
 #include "base/progress.h"
 #include "base/sort.h"
 #include "models/sites.h"
@@ -18,7 +19,7 @@ struct KdTree {
     size_t branches;
     Node *nodes;
     Dense boxes;  /* for each node, the least of each coordinate and then the greatest */
-    Dense points; /* in the leaves' order */
+    Dense points; /* in the leaves' order, with room to read a whole leaf from any row */
     uint32_t *order;
 };
 
@@ -71,7 +72,7 @@ const KdTree *kd_tree_new(Task *task, Dense points) {
     const size_t nodes = 2 * leaves - 1;
     const KdTree tree = {
         leaves - 1, NEW(task, Node, nodes), dense_new(task, 2 * points.columns, nodes),
-        dense_new(task, points.rows, points.columns), row_run(task, 0, points.rows)};
+        dense_zeros(task, points.rows + LEAF, points.columns), row_run(task, 0, points.rows)};
     if (failed(task)) return NULL;
     tree.nodes[0] = (Node){0, (uint32_t)points.rows};
     for (size_t i = 0; i < nodes && keep_going(task); i++) {
@@ -118,17 +119,23 @@ static void tighten(Hunt *hunt) {
     hunt->tighten_at = 2 * kept;
 }
 
-VECTORISED_EXACT static void scan_leaf(const Hunt *hunt, Node leaf) {
+ALWAYS_INLINE void scan_leaf(const Hunt *hunt, Node leaf) {
     const Dense points = hunt->tree->points;
-    double squares[LEAF] = {0};
+    Lanes sums[LEAF / LANES] = {0};
     for (size_t j = 0; j < points.columns; j++) {
-        const double *x = dense_column(points, j) + leaf.first, centre = hunt->query[j];
-        for (size_t i = 0; i < leaf.count; i++) squares[i] += (x[i] - centre) * (x[i] - centre);
+        const Lanes *x = (const Lanes *)(dense_column(points, j) + leaf.first);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < LEAF / LANES; i++)
+            sums[i] += (x[i] - hunt->query[j]) * (x[i] - hunt->query[j]);
     }
+    double squares[LEAF];
+    memcpy(squares, sums, sizeof squares);
+    const uint32_t *order = hunt->tree->order + leaf.first;
+    const double bound = hunt->bound;
     Neighbour *next = hunt->search->found + hunt->search->count;
     for (size_t i = 0; i < leaf.count; i++) {
-        *next = (Neighbour){squares[i], hunt->tree->order[leaf.first + i]};
-        next += squares[i] <= hunt->bound;
+        *next = (Neighbour){squares[i], order[i]};
+        next += squares[i] <= bound;
     }
     hunt->search->count = (size_t)(next - hunt->search->found);
 }
@@ -139,10 +146,11 @@ typedef struct Visit {
     double least;
 } Visit;
 
-static Visit visit_to(const Hunt *hunt, size_t node) {
+ALWAYS_INLINE Visit visit_to(const Hunt *hunt, size_t node) {
     const size_t p = hunt->tree->points.columns;
     const double *low = dense_column(hunt->tree->boxes, node), *high = low + p;
     double squares = 0;
+#pragma omp simd reduction(+ : squares)
     for (size_t j = 0; j < p; j++) {
         const double x = hunt->query[j], raised = x > low[j] ? x : low[j];
         const double nearest = raised < high[j] ? raised : high[j];
@@ -151,7 +159,7 @@ static Visit visit_to(const Hunt *hunt, size_t node) {
     return (Visit){node, squares};
 }
 
-static void descend(Hunt *hunt) {
+VECTORISED_EXACT static void descend(Hunt *hunt) {
     Visit pending[MOST_DEPTH + 1] = {{0, 0}};
     for (size_t depth = 1; depth > 0;) {
         const Visit visit = pending[--depth];

@@ -79,7 +79,7 @@ t.test("a constant column is left out and named", function()
     local data = simulated.frame(5, 30, 2)
     data.x2 = rep(0.1, 30)
     local fit = knn("y ~ x1 + x2", data, { k = 4 })
-    t.equal(fit.constant, { "x2" })
+    t.equal({ fit.constant, knn("y ~ x2", data).constant }, { { "x2" }, { "x2" } })
     t.close(fitted(fit), fitted(knn("y ~ x1", data, { k = 4 })), 1e-12, 1)
 end)
 
