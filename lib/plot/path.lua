@@ -80,6 +80,7 @@ function path.view(frame, along, fit)
     local columns = input.columns(frame)
     local tuning = fit and columns[fit.tuning] and fit.tuning or tenfold.names(frame)[1]
     along = along or tuning
+    if along == "df" and not columns.df then core.fail("this method has no degrees of freedom") end
     local x = frame[along]
     local rows = columns.rank and tenfold.which(tenfold.eq(columns.rank, 1))
         or tenfold.seq(1, #frame)

@@ -62,6 +62,52 @@ static bool keep_replicate(Task *task, Candidate best, const Resamples *block, s
     return !failed(task);
 }
 
+static void add_terms(Task *task, const Names **terms, const Problem *problem) {
+    const Names *more = term_names(task, problem);
+    const char **items = more ? NEW(task, const char *, (*terms)->count + more->count) : NULL;
+    if (!items) return;
+    size_t count = (*terms)->count;
+    memcpy(items, (*terms)->items, count * sizeof *items);
+    for (size_t j = 0; j < more->count; j++)
+        if (names_find(*terms, more->items[j]) == NOT_FOUND) items[count++] = more->items[j];
+    *terms = names_new(task, items, count);
+}
+
+/* In a resample, a procedure may choose terms that it did not choose on all the data: any in its
+ * formula, or in the model for another value. They follow the others, with an estimate of 0. */
+static bool add_rival_terms(Task *task, const Path *path, Replicates *replicates) {
+    const Names *terms = replicates->names;
+    add_terms(task, &terms, path->sample->problem);
+    for (size_t k = 0; k < path->count && !failed(task); k++) {
+        const Model *rival = procedure_model((Candidate){path, k});
+        if (rival) add_terms(task, &terms, model_problem(rival));
+    }
+    double *estimates = failed(task) ? NULL : NEW_ZEROS(task, double, terms->count);
+    if (!estimates) return false;
+    memcpy(estimates, replicates->estimates, replicates->names->count * sizeof *estimates);
+    *replicates = (Replicates){terms, estimates};
+    return true;
+}
+
+/* Keeps the `own` first terms, and the rivals that some resample chose. */
+static bool drop_unchosen_rivals(Task *task, size_t own, Replicates *replicates) {
+    const Dense all = matrix_view(replicates->values);
+    const char **items = NEW(task, const char *, all.columns);
+    size_t count = 0;
+    for (size_t j = 0; items && j < all.columns; j++) {
+        bool chosen = j < own;
+        for (size_t i = 0; !chosen && i < all.rows; i++) chosen = AT(all, i, j) != 0;
+        if (!chosen) continue;
+        memmove(dense_column(all, count), dense_column(all, j), all.rows * sizeof *all.data);
+        items[count++] = replicates->names->items[j];
+    }
+    if (failed(task) || count == all.columns) return !failed(task);
+    replicates->names = names_new(task, items, count);
+    replicates->values = matrix_from(task, dense_block(all, 0, 0, all.rows, count));
+    if (replicates->values) replicates->values->column_names = retain(replicates->names);
+    return !failed(task);
+}
+
 static bool bootstrap_model(Call *call, Random *random, Replicates *replicates) {
     Task *task = call->task;
     const Model *model = arg_object(call, "x");
@@ -76,6 +122,9 @@ static bool bootstrap_model(Call *call, Random *random, Replicates *replicates) 
     while (procedure_model(best)) best = procedure_model(best)->choice.best;
     replicates->estimates = coefficients_of(task, best);
     replicates->names = term_names(task, best.path->sample->problem);
+    if (failed(task)) return false;
+    const size_t own = replicates->names->count;
+    if (procedure_model(model->choice.best)) add_rival_terms(task, model->choice.path, replicates);
 
     Sample sample = model->sample;
     Units units;
@@ -91,7 +140,7 @@ static bool bootstrap_model(Call *call, Random *random, Replicates *replicates) 
     if (refitter.separated)
         warning(task, "the classes were separated in %zu of the resamples",
                 (size_t)refitter.separated);
-    return true;
+    return drop_unchosen_rivals(task, own, replicates);
 }
 
 /* The user's statistic, computed on resamples of a frame or a vector. */

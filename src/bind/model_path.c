@@ -1,11 +1,13 @@
 /* fit.path, coef_path and at. */
 #include <string.h>
 
+#include "bind/arguments.h"
 #include "bind/library.h"
 #include "bind/model.h"
 #include "bind/procedure.h"
 #include "bind/resampling.h"
 #include "bind/update.h"
+#include "bind/written_order.h"
 #include "frame/levels.h"
 #include "resample/criteria.h"
 #include "resample/inference.h"
@@ -154,12 +156,32 @@ static int coef_path(Call *call) {
     return push_matrix(call->L, matrix);
 }
 
-static bool fix_tuning(Call *call, const Model *model, Tuning *tuning, double *value) {
+/* The value may come under the name of one of the method's tuning options, as in at(fit, df=5).
+ * Returns its slot, or 0 if there is none or the task has failed. */
+static int find_value(Call *call, const Learner *learner, Tuning *tuning) {
+    const Names *names = other_names(call);
+    int slot = arg_given(call, "value") ? arg_slot(call, "value") : 0;
+    for (size_t i = 0; names && i < names->count; i++) {
+        size_t option = 0;
+        while (option < MAX_TUNING_OPTIONS && learner->tuning[option].name &&
+               strcmp(learner->tuning[option].name, names->items[i]) != 0)
+            option++;
+        if (option == MAX_TUNING_OPTIONS || !learner->tuning[option].name)
+            return refuse_option(call, names->items[i]);
+        if (slot) return fail(call->task, "give one value, not two");
+        tuning->option = option;
+        lua_getfield(call->L, call->named_slot, names->items[i]);
+        slot = lua_gettop(call->L);
+    }
+    return slot;
+}
+
+static bool fix_tuning(Call *call, const Model *model, int slot, Tuning *tuning, double *value) {
     const TuningOption *option = &model->recipe.method.learner->tuning[tuning->option];
     if (is_tune(model)) {
-        if (!find_tuning_value(call, model, arg_slot(call, "value"), value)) return false;
-    } else if (lua_type(call->L, arg_slot(call, "value")) == LUA_TNUMBER) {
-        *value = arg_number(call, "value");
+        if (!find_tuning_value(call, model, slot, value)) return false;
+    } else if (lua_type(call->L, slot) == LUA_TNUMBER) {
+        *value = lua_tonumber(call->L, slot);
     } else {
         return fail(call->task, "'value' must be one number, for '%s' (to choose again, write by=)",
                     option->name);
@@ -196,23 +218,25 @@ static int at(Call *call) {
     const Model *model = arg_object(call, "fit");
     if (!model->recipe.method.learner->tuning[0].name)
         return fail(call->task, "%s has nothing to tune", model->recipe.method.learner->name);
-    if (arg_given(call, "value") && (arg_given(call, "by") || arg_given(call, "rule")))
-        return fail(call->task, "give a value or a way to choose one, but not both");
     Tuning tuning = model->recipe.method.tuning;
+    const int slot = find_value(call, model->recipe.method.learner, &tuning);
+    if (failed(call->task)) return 0;
+    if (slot && (arg_given(call, "by") || arg_given(call, "rule")))
+        return fail(call->task, "give a value or a way to choose one, but not both");
     double value;
-    if (!(arg_given(call, "value") ? fix_tuning(call, model, &tuning, &value)
-                                   : choose_again(call, model, &tuning)))
+    if (!(slot ? fix_tuning(call, model, slot, &tuning, &value)
+               : choose_again(call, model, &tuning)))
         return 0;
     const Model *refit = model_refit(call->task, model, &tuning, NULL, main_stream());
     if (!push_object(call->L, &model_class, refit)) return 0;
-    record_retuning(call, refit);
+    record_retuning(call, refit, slot);
     return 1;
 }
 
 void open_model_path(lua_State *L) {
     static const Function functions[] = {
         {"coef_path", "fit: model, *, standardized: boolean = false", coef_path},
-        {"at", "fit: model, value: any?, *, " CHOOSING_OPTIONS, at},
+        {"at", "fit: model, value: any?, *, " CHOOSING_OPTIONS ", **", at},
         {0}};
     define_functions(L, functions);
 }

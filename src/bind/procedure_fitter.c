@@ -119,7 +119,10 @@ static bool predict_by_model(Task *task, const Model *inner, const Coding *codin
                              const Frame *frame, Dense out) {
     Prediction prediction;
     if (!model_predict(task, inner, &(NewData){.frame = frame}, INTERVAL_NONE, 0, &prediction))
-        return false;
+        return inner->formula
+                   ? false
+                   : fail_within(task, "the function's model must predict from a frame, so fit it "
+                                       "with a formula or name the columns of X");
     if (prediction.fit.columns != 1)
         return fail(task, "the function's model must have one response");
     const char *event = inner->coding.event_name;

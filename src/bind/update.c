@@ -49,20 +49,26 @@ static void forget_grid(lua_State *L, const Learner *learner) {
         forget(L, learner->tuning[i].name);
 }
 
+static void forget_folds(lua_State *L) {
+    forget(L, "cv");
+    forget(L, "folds");
+}
+
 static void forget_choosing(lua_State *L) {
     static const char *const names[] = {"by", "rule", "cv", "folds", "loss"};
     for (size_t i = 0; i < COUNT_OF(names); i++) forget(L, names[i]);
 }
 
-void record_retuning(Call *call, const Model *model) {
+void record_retuning(Call *call, const Model *model, int value_slot) {
     lua_State *L = call->L;
     const Method *method = &model->recipe.method;
     push_record_copy(L, arg_slot(call, "fit"));
     if (method->tuning.fixed || arg_given(call, "by")) forget_choosing(L);
     if (method->tuning.fixed || !method->tuning.grid.count) forget_grid(L, method->learner);
+    if (arg_given(call, "cv") || arg_given(call, "folds")) forget_folds(L);
     store_arguments(call, 2);
     if (method->tuning.fixed) {
-        lua_pushvalue(L, arg_slot(call, "value"));
+        lua_pushvalue(L, value_slot);
         lua_setfield(L, -2, method->learner->tuning[method->tuning.option].name);
     }
     lua_setiuservalue(L, -2, 1);
@@ -103,6 +109,8 @@ static int update(Call *call) {
     for (size_t i = 0; i < MAX_TUNING_OPTIONS && learner->tuning[i].name; i++)
         if (names_find(options, learner->tuning[i].name) != NOT_FOUND) forget_grid(L, learner);
     if (names_find(options, "by") != NOT_FOUND) forget_choosing(L);
+    if (names_find(options, "cv") != NOT_FOUND || names_find(options, "folds") != NOT_FOUND)
+        forget_folds(L);
     for (size_t i = 0; i < options->count; i++) {
         lua_getfield(L, call->named_slot, options->items[i]);
         lua_setfield(L, -2, options->items[i]);

@@ -5,4 +5,4 @@
 
 /* Each is for the model on top of the stack: one that this call fitted, or that at() retuned. */
 void record_call(Call *call);
-void record_retuning(Call *call, const Model *model);
+void record_retuning(Call *call, const Model *model, int value_slot);

@@ -30,6 +30,11 @@ static int by_score(const void *a, const void *b) {
     return (x->unit > y->unit) - (x->unit < y->unit);
 }
 
+/* Eight, or nine where eight would end in a bare decimal point. */
+static int digits_for(double rss) {
+    return rss >= 1e7 && rss < 1e8 ? 9 : 8;
+}
+
 static void add_table(Task *task, Trace *trace, const Step *step) {
     const size_t count = step->move_count + 1;
     Move *rows = NEW(task, Move, count);
@@ -47,9 +52,9 @@ static void add_table(Task *task, Trace *trace, const Step *step) {
     for (const Move *row = rows; row < rows + count; row++) {
         const char *name = name_of(trace, row);
         const int sign = row->unit == NOT_FOUND ? ' ' : row->adds ? '+' : '-';
-        trace->lines[trace->count++] =
-            text_format(task, "  %c %s%*s %4.0f %#14.8g %12.2f\n", sign, name,
-                        (int)(width - width_of(name)), "", row->df, row->rss, row->score);
+        trace->lines[trace->count++] = text_format(task, "  %c %s%*s %4.0f %#14.*g %12.2f\n", sign,
+                                                   name, (int)(width - width_of(name)), "", row->df,
+                                                   digits_for(row->rss), row->rss, row->score);
     }
 }
 

@@ -50,8 +50,10 @@ t.test("selection frequencies, for a procedure too", function()
     local want = plain_replicates(40, function(train)
         return select(train).selected[1] == "wt"
     end)
-    local result = bootstrap(learner("mpg ~ .", cars, select), 40)
-    t.equal(result.selected, { 1, mean(want) })
+    local result, replicates = bootstrap(learner("mpg ~ .", cars, select), 40)
+    t.equal(result.term, { "(Intercept)", "wt", "cyl" })
+    t.equal({ result.estimate[3], ncol(replicates) }, { 0, 3 })
+    t.close(result.selected, { 1, mean(want), 1 - mean(want) }, 1e-12)
 end)
 
 t.test("a wrong statistic is refused", function()

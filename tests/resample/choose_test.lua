@@ -63,3 +63,25 @@ t.test("update keeps what at() changed, and replaces what it is given", function
     t.close(update(fit, { df = 4 }).df, 4)
     t.equal(update(fit, { data = head(data, 30), lambda = 1 }).n, 30)
 end)
+
+t.test("at() takes a value under the name of any tuning option", function()
+    local cars = dataset("mtcars")
+    local fit, curve = ridge("mpg ~ .", cars), smooth_spline("mpg ~ wt", cars)
+    t.equal(coef(at(fit, { lambda = 3 })), coef(ridge("mpg ~ .", cars, { lambda = 3 })))
+    t.close(update(at(fit, { df = 4 }), ". ~ . - hp").df, 4, 1e-8)
+    t.close(
+        fitted(at(curve, { df = 5 })),
+        fitted(smooth_spline("mpg ~ wt", cars, { df = 5 })),
+        1e-9
+    )
+    t.fails("unknown option 'size'", at, fit, { size = 2 })
+    t.fails("one value, not two", at, fit, 2, { df = 2 })
+end)
+
+t.test("new folds replace a model's old ones, however either was given", function()
+    local cars = dataset("mtcars")
+    local fit, want =
+        ridge("mpg ~ wt", cars, { cv = 4 }), ridge("mpg ~ wt", cars, { folds = "cyl" })
+    t.equal(update(fit, { folds = "cyl" }).path.cv, want.path.cv)
+    t.equal(update(at(fit, { folds = "cyl" }), ". ~ .").path.cv, want.path.cv)
+end)
