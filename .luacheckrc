@@ -20,3 +20,5 @@ files["build/translated"] = {
     unused_globals = false,
     ignore = { "113" },
 }
+-- A starter leaves unused the variables (131) and parameters (212) that the student is to use.
+files["build/translated/examples/exercises"] = { ignore = { "131", "212" } }

@@ -93,7 +93,7 @@ function formats.csv(marks)
             table.insert(row, earned(check))
         end
         local comments = string.gsub(table.concat(feedback(answer, false), " | "), "\n +", " | ")
-        table.insert(row, cell(comments))
+        table.insert(row, comments == "" and "" or cell(comments))
         table.insert(lines, table.concat(row, ","))
     end
     return table.concat(lines, "\n") .. "\n"

@@ -128,7 +128,11 @@ function marks.collect(run_worker, files, checks_path)
     end
     local result = { checks = all_checks(runs), answers = {}, maximum = 0, passed = true }
     if not result.checks[1] then
-        core.fail(runs[1].errors[1] or checks_path .. " never calls check()")
+        core.fail(
+            runs[1].errors[1]
+                or checks_path
+                    .. " never calls check(); the checks come first, then the answers"
+        )
     end
     for _, check in ipairs(result.checks) do
         result.maximum = result.maximum + check.points

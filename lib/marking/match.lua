@@ -6,11 +6,12 @@ local tenfold = require "tenfold"
 
 local match = {}
 
+local SEQUENCES = { table = true, vector = true, matrix = true }
 local COMPARABLE = { table = true, vector = true, matrix = true, frame = true, formula = true }
 
 ---A copy of a wanted value that the answer's code cannot change.
 ---@class Wanted
----@field kind "table"|"vector"|"matrix"|"frame"|"formula"
+---@field kind string
 ---@field length? integer of a sequence
 ---@field keys (integer|string)[]
 ---@field values table<integer|string, Wanted|number|string|boolean>
@@ -64,9 +65,7 @@ end
 function match.wanted(want)
     local kind = kind_of(want)
     if not is_compound(want) and kind ~= "function" then return want end
-    if not COMPARABLE[kind] then
-        core.fail("'want' is " .. show(want) .. "; compare numbers from it, such as coef(fit)")
-    end
+    if not COMPARABLE[kind] then return { kind = kind, keys = {}, values = {} } end
     if kind == "formula" then
         return { kind = kind, text = tostring(want), keys = {}, values = {} }
     end
@@ -83,9 +82,7 @@ end
 ---@return any
 local function unwrapped(got)
     for _ = 1, 2 do
-        local kind = kind_of(got)
-        local is_sequence = kind == "table" or kind == "vector" or kind == "matrix"
-        if is_sequence and #got == 1 then got = got[1] end
+        if SEQUENCES[kind_of(got)] and #got == 1 then got = got[1] end
     end
     return got
 end
@@ -117,12 +114,14 @@ end
 ---@return string? difference
 local function compare_shape(got, want)
     local kind = kind_of(got)
+    if not COMPARABLE[want.kind] then
+        return "the check is at fault: compare numbers, and not a whole " .. want.kind
+    end
     if want.text then
         local text = kind == "formula" and tostring(got) or show(got)
         return text ~= want.text and "got " .. text .. ", want " .. want.text or nil
     end
-    local is_sequence = kind == "table" or kind == "vector" or kind == "matrix"
-    if not is_compound(got) or (want.length and not is_sequence) then
+    if not is_compound(got) or (want.length and not SEQUENCES[kind]) then
         return string.format("got %s, want a %s", show(got), want.kind)
     end
     if want.length and #got ~= want.length then
@@ -156,7 +155,7 @@ end
 ---@param tolerance number
 ---@return string? difference nil if they match
 function match.difference(got, want, tolerance)
-    if want == nil then return "the check has no wanted value ('want' is nil)" end
+    if want == nil then return "the check is at fault: 'want' is nil" end
     if got == nil then return "got nil: the value is not defined" end
     local difference, place = compare(got, want, tolerance)
     if not difference or place == "" then return difference end

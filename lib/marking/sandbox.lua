@@ -79,7 +79,11 @@ local function guarded_reader(may_read)
         options = type(options) == "table" and copy(options) or options
         local given = path or type(options) == "table" and options.path
         if type(given) == "string" and not may_read(given) then
-            core.fail("'" .. given .. "' is not among the data files that an answer may read")
+            core.fail(
+                "'"
+                    .. given
+                    .. "' is missing, or is not among the data files that an answer may read"
+            )
         end
         return tenfold.read_table(path, options)
     end
@@ -88,7 +92,7 @@ end
 -- The metatable of strings holds their methods, and the support for Tenfold's syntax.
 local function lock_strings()
     local metatable = getmetatable("")
-    local negate = metatable.__unm
+    local negate = metatable.__unm --[[@as function]]
     local read_only = { __index = -"tenfold", __metatable = false }
     -- An answer's own methods work, but replace none.
     metatable.__index = setmetatable(copy(string), { __index = _G.string })
@@ -123,10 +127,10 @@ function sandbox.confine(may_read)
     for _, name in ipairs(LIBRARIES) do
         modules[name] = _G[name]
     end
-    for _, functions in ipairs { _G, modules.tenfold } do
-        functions.read_table = guarded_reader(may_read)
-        functions.read_csv = functions.read_table
-        functions.write_csv = refusal("write_csv")
+    local reader = guarded_reader(may_read)
+    local guarded = { read_table = reader, read_csv = reader, write_csv = refusal("write_csv") }
+    for name, replacement in pairs(guarded) do
+        _G[name], modules.tenfold[name] = replacement, replacement
     end
     give_loaders(_G, modules, refusal("loading a module"))
     lock_metatables()

@@ -43,6 +43,8 @@ t.test("a fault fails its own answer, which keeps what it had earned", function(
         { "x = 3 function f() while true do end end", 2, "f: " },
         { "x = 3 s = 'a' while true do s = s .. s end", 2, "not enough memory" },
         { "x = 3 l = {} while true do l[#l + 1] = rep(1, 1e5) end", 2, "not enough memory" },
+        { "x = 3 function f() s = 'a' while true do s = s .. s end end", 2, "f: not enough" },
+        { "x = 3 kept = setmetatable({}, {__gc = function() while true do end end})", 2, "f: " },
         { RIGHT, 3 },
     }
     local answers = {}
@@ -180,6 +182,7 @@ t.test("values match by kind", function()
         ["frame(b={1}), frame(a={1})"] = false,
         ["ols(dist ~ speed, dataset('cars')), want={n=50}"] = true,
         ["formula('y ~ x'), formula('y~x')"] = true,
+        ["1, ols(dist ~ speed, dataset('cars'))"] = false,
         ["function() error('no') end, 1"] = false,
     }
     local script, wanted = {}, {}
@@ -197,6 +200,7 @@ end)
 t.test("students' text stays text in CSV and JSON", function()
     local answers = { [[print('"\\\n\0\255') error("\27[2J", 0)]] }
     t.contains(mark("check('=1+1', x, 1)", answers, "--format=csv").out, [["'=1+1"]])
+    t.contains(mark(CHECKS, { RIGHT }, "--format=csv").out, "answer.lua,3,3,2,1,\n")
     local json = mark(CHECKS, answers, "--format=json").out
     t.contains(json, [["output": "\"\\\n\\x00\\xFF\n"]])
     t.contains(
