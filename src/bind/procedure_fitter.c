@@ -115,6 +115,11 @@ bool predict_by_function(Task *task, const Reference *function, const Frame *fra
     return call_back(task, call_predictor, &(Predicting){function, &(Coding){0}, frame, out});
 }
 
+static bool events_differ(const Coding *a, const Coding *b) {
+    return a->event_name && b->event_name && a->event != b->event &&
+           strcmp(a->event_name, b->event_name) != 0;
+}
+
 static bool predict_by_model(Task *task, const Model *inner, const Coding *coding,
                              const Frame *frame, Dense out) {
     Prediction prediction;
@@ -125,9 +130,7 @@ static bool predict_by_model(Task *task, const Model *inner, const Coding *codin
                                        "with a formula or name the columns of X");
     if (prediction.fit.columns != 1)
         return fail(task, "the function's model must have one response");
-    const char *event = inner->coding.event_name;
-    const bool other_event = event && coding->event_name && inner->coding.event != coding->event &&
-                             strcmp(event, coding->event_name) != 0;
+    const bool other_event = events_differ(&inner->coding, coding);
     for (size_t i = 0; i < out.rows; i++)
         out.data[i] = other_event ? 1 - prediction.fit.data[i] : prediction.fit.data[i];
     return true;
@@ -167,6 +170,16 @@ static bool predict(Task *task, const Path *path, Range candidates, const Design
     return frame;
 }
 
+static void warn_unless_probabilities(Task *task, Dense fitted) {
+    size_t outside = 0;
+    for (size_t i = 0; i < fitted.rows; i++) outside += fitted.data[i] < 0 || fitted.data[i] > 1;
+    if (outside)
+        warning(task,
+                "a binary response takes probabilities, but %zu of the %zu predictions are outside "
+                "[0, 1]",
+                outside, fitted.rows);
+}
+
 /* The df is that of the returned model, which knows nothing of any search that led to it. */
 static bool measure_candidate(Task *task, Path *path, size_t candidate) {
     const Sample *sample = path->sample;
@@ -180,6 +193,7 @@ static bool measure_candidate(Task *task, Path *path, size_t candidate) {
         !predict(task, path, (Range){candidate, 1}, NULL, rows, fitted))
         return false;
     const bool binomial = sample->problem->family == FAMILY_BINOMIAL;
+    if (binomial && path->purpose == PURPOSE_SHOW) warn_unless_probabilities(task, fitted);
     const Loss loss = {.kind = binomial ? LOSS_LOG : LOSS_SQUARED};
     if (!predictions_to_losses(task, &loss, sample->problem, rows, fitted)) return false;
     path->rss[candidate] = (binomial ? 2 : 1) * dot(weights, fitted.data, rows.count);
@@ -203,24 +217,26 @@ static bool refuse_all_rows(Task *task, const Model *model, const Model *inner,
 static bool refuse_other_response(Task *task, const Model *model, const Model *inner) {
     const Problem *problem = model->recipe.problem;
     const Names *inputs = inner->formula ? inner->recipe.frame->terms->inputs : NULL;
-    if (!inputs || problem->family == FAMILY_BINOMIAL || inner->coding.family == FAMILY_BINOMIAL)
-        return true;
+    if (!inputs) return true;
     for (size_t i = 0; i < inputs->count; i++)
         if (!frame_find(model->data, inputs->items[i])) return true;
     const Arena mark = task_mark(task);
     const NewData data = {model->data, .with_response = true, .unseen_is_missing = true};
     const Design *design = design_for_new_data(task, inner->recipe.schema, data);
-    for (size_t i = 0; design && i < problem->rows; i++) {
-        const double own = design->y[0]->values[data_row(model, i)], wanted = problem->y[0][i];
+    const char *name = design ? design->response_names->items[0] : NULL;
+    const double *y = design ? coded_response(task, &inner->coding, design->y[0], name) : NULL;
+    const bool flipped = events_differ(&inner->coding, &model->coding);
+    for (size_t i = 0; y && i < problem->rows; i++) {
+        const double value = y[data_row(model, i)];
+        const double own = flipped ? 1 - value : value, wanted = problem->y[0][i];
         if (model->sample.counts[i] && fabs(own - wanted) > SAME_RESPONSE * (1 + fabs(wanted)))
             return fail(task,
                         "the function's model predicts '%s', which is %g where the response '%s' "
                         "is %g; with learner(), return a function that converts its predictions",
-                        design->response_names->items[0], own,
-                        variable_name(problem, problem->columns), wanted);
+                        name, own, variable_name(problem, problem->columns), wanted);
     }
     task_rewind(task, mark);
-    return design;
+    return y;
 }
 
 /* Checks the model that the function returned, and passes on what happened to it. */
@@ -233,7 +249,12 @@ static bool review_candidate(Task *task, Path *path, size_t candidate, bool *sep
     separated[candidate] = best.path->separated && best.path->separated[best.index];
     left_out[candidate] = columns_left_out(best);
     if (path->purpose != PURPOSE_SHOW) return refuse_all_rows(task, model, inner, path->sample);
-    return model->data->tags[TAG_ORIGIN] || refuse_other_response(task, model, inner);
+    if (model->data->tags[TAG_ORIGIN]) return true;
+    const bool interpolates = inner->coding.family == FAMILY_GAUSSIAN &&
+                              (fitter_of(best.path)->can_interpolate ||
+                               best.path->df[best.index] >= (double)inner->sample.size);
+    return refuse_other_response(task, model, inner) &&
+           (!interpolates || check_interpolating(task, &path->method->tuning));
 }
 
 static bool needs_measures(const Path *path) {

@@ -68,7 +68,7 @@ typedef struct Evaluation {
     Lessons *learning;
     const Lessons *frozen;
     const Lessons *whole; /* when learning from a sample: what was learned from all the rows */
-    bool from_sample;     /* the lessons are a training sample's, and the rows may be held out */
+    bool from_sample;     /* the lessons are a training sample's, which must always be fitted */
     bool checks_calls;    /* whether to find out if the scope's functions work row by row */
 
     /* Findings. */

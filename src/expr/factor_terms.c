@@ -73,7 +73,9 @@ bool apply_relevel(Task *task, Application *application) {
     if (factor && !application->lesson) {
         const Names *reference = setting_labels(task, application, "ref");
         if (!reference || reference->count != 1) return fail(task, "'ref' must be one level");
-        factor = relevel_factor(task, factor, reference->items[0]);
+        if (!application->from_sample ||
+            names_find(factor->levels, reference->items[0]) != NOT_FOUND)
+            factor = relevel_factor(task, factor, reference->items[0]);
         if (!factor || !learn_levels(task, application, (FactorLesson){.levels = factor->levels}))
             return false;
     }

@@ -78,6 +78,7 @@ bool apply_scale(Task *task, Application *application) {
  * z = x − centre:  norm[k+1]·q[k+1] = (z − shift[k])·q[k] − norm[k]·q[k−1],  q[0] = 1/norm[0]. */
 typedef struct Polynomials {
     size_t degree;
+    size_t reached; /* the degree that the values support; higher columns are 0 */
     bool raw;
     double centre;
     double shift[MAX_DEGREE], norm[MAX_DEGREE + 1];
@@ -105,7 +106,7 @@ static bool learn_recurrence(Task *task, Polynomials *basis, double *z, size_t c
         z[i] -= basis->centre;
         current[i] = 1 / basis->norm[0];
     }
-    for (size_t k = 0; k < basis->degree; k++) {
+    for (size_t k = 0; k < basis->reached; k++) {
         double *next = previous, shift = 0;
         for (size_t i = 0; i < count; i++) {
             next[i] = z[i] * current[i] - basis->norm[k] * previous[i];
@@ -132,7 +133,9 @@ static const Polynomials *learn_polynomials(Task *task, Application *application
     double *x = present_values(task, application->arguments[0].column, &count);
     if (!x) return NULL;
     const size_t distinct = count_distinct(x, count, basis->degree + 1);
-    if (distinct > basis->degree) return learn_recurrence(task, basis, x, count) ? basis : NULL;
+    basis->reached = distinct ? distinct - 1 : 0;
+    if (distinct > basis->degree || (distinct && application->from_sample && !application->whole))
+        return learn_recurrence(task, basis, x, count) ? basis : NULL;
     /* A sample that is too poor keeps the basis, and the fit finds the columns aliased. */
     if (!application->whole)
         fail(task, "the degree must be less than the number of distinct values, which is %zu",
@@ -156,7 +159,9 @@ static void fill_orthogonal(const Polynomials *basis, const double *x, const Fra
     for (size_t first = 0; first < block->rows; first += BLOCK_ROWS)
         for (size_t k = 0; k < basis->degree; k++) {
             double *next = block->columns[k]->values + first;
-            recur(basis, k, x + first, q, min_size(BLOCK_ROWS, block->rows - first), next);
+            const size_t count = min_size(BLOCK_ROWS, block->rows - first);
+            if (k < basis->reached) recur(basis, k, x + first, q, count, next);
+            for (size_t i = 0; k >= basis->reached && i < count; i++) next[i] = x[first + i] * 0;
             q[k + 1] = next;
         }
 }

@@ -127,11 +127,17 @@ static Column *inner_knots(Task *task, const Application *application, const dou
 }
 
 /* A sample may not reach the knots that the user gave, and then keeps the boundaries of the whole.
- */
-static bool enclose_knots(Task *task, const Spline *whole, const Column *knots,
+ * If those are not known, its own move to just beyond the knots. */
+static bool enclose_knots(Task *task, const Application *application, const Column *knots,
                           double *boundaries) {
     if (!knots->length) return true;
     const double first = knots->values[0], last = knots->values[knots->length - 1];
+    const Spline *whole = application->whole;
+    if (!whole && application->from_sample) {
+        const double margin = (boundaries[1] - boundaries[0]) / 100;
+        if (first < boundaries[0]) boundaries[0] = first - margin;
+        if (last > boundaries[1]) boundaries[1] = last + margin;
+    }
     if (whole && first < boundaries[0]) boundaries[0] = fmin(first, lower_boundary(whole));
     if (whole && last > boundaries[1]) boundaries[1] = fmax(last, upper_boundary(whole));
     return (first >= boundaries[0] && last <= boundaries[1]) ||
@@ -171,7 +177,7 @@ static const Spline *learn_spline(Task *task, Application *application, bool nat
     }
     const size_t least = shape.degree + 1 - shape.skipped - (natural ? 2 : 0);
     const Column *knots = inner_knots(task, application, boundaries, least);
-    if (!knots || !enclose_knots(task, application->whole, knots, boundaries)) return NULL;
+    if (!knots || !enclose_knots(task, application, knots, boundaries)) return NULL;
     application->learned_from_rows = !setting(application, "boundary_knots") ||
                                      (knots->length && !setting(application, "knots"));
     return new_spline(task, shape, knots, boundaries, natural);

@@ -148,6 +148,7 @@ static bool learn_variable(Task *task, Schema *schema, size_t v, Learned *learne
     FrameRows source = all_rows(schema->frame);
     Evaluation evaluation = evaluation_on(&source);
     evaluation.checks_calls = true;
+    evaluation.from_sample = is_training_sample(schema);
     if (variable->lessons && !(evaluation.learning = lessons_new(task, variable->lessons)))
         return false;
     if (!evaluate_variable(task, terms, v, &evaluation, value) ||

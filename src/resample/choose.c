@@ -23,6 +23,11 @@ static bool refuse_perfect_fit(Task *task, const Tuning *tuning) {
                 criterion_name(tuning->by));
 }
 
+bool check_interpolating(Task *task, const Tuning *tuning) {
+    return tuning->fixed || !needs_variance(tuning->by) || !isnan(tuning->sigma2) ||
+           refuse_perfect_fit(task, tuning);
+}
+
 static bool can_fit_perfectly(const Method *method, const Sample *sample) {
     const Problem *problem = sample->problem;
     const size_t most =
@@ -44,10 +49,8 @@ bool check_tuning(Task *task, const Recipe *recipe, const Sample *sample) {
     if (!gaussian && !resamples && tuning->by != BY_AIC && tuning->by != BY_BIC)
         return fail(task, "by=\"%s\" is for a numeric response; use \"cv\", \"aic\" or \"bic\"",
                     by);
-    if (gaussian && needs_variance(tuning->by) && isnan(tuning->sigma2) &&
-        can_fit_perfectly(&recipe->method, sample))
-        return refuse_perfect_fit(task, tuning);
-    return true;
+    return !gaussian || !can_fit_perfectly(&recipe->method, sample) ||
+           check_interpolating(task, tuning);
 }
 
 typedef struct Search {

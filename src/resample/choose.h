@@ -17,6 +17,9 @@ typedef struct Choice {
 /* Refuses a way of choosing that cannot work for this method and data, and names one that does. */
 bool check_tuning(Task *task, const Recipe *recipe, const Sample *sample);
 
+/* The same, for a path that is known to reach a perfect fit of a numeric response. */
+bool check_interpolating(Task *task, const Tuning *tuning);
+
 /* Any folds are drawn from `random`. */
 bool fit_and_choose(Task *task, const Recipe *recipe, const Sample *sample, Purpose purpose,
                     Random *random, Choice *choice);

@@ -11,6 +11,13 @@ const char *criterion_name(Criterion criterion) {
     return names[criterion];
 }
 
+static double largest_candidate_variance(const Path *path) {
+    size_t largest = 0;
+    for (size_t k = 1; k < path->count; k++)
+        if (path->df[k] > path->df[largest]) largest = k;
+    return residual_variance((Candidate){path, largest});
+}
+
 bool make_yardstick(Task *task, const Path *path, double sigma2, bool for_cp,
                     Yardstick *yardstick) {
     const Sample *sample = path->sample;
@@ -20,9 +27,12 @@ bool make_yardstick(Task *task, const Path *path, double sigma2, bool for_cp,
         if (sample->counts[i])
             yardstick->log_weights += sample->counts[i] * log(problem->weights[i]);
 
-    if (!for_cp || !isnan(sigma2) || path->method->tuning.fixed || !is_linear(fitter_of(path)) ||
+    if (!for_cp || !isnan(sigma2) || path->method->tuning.fixed ||
         problem->family != FAMILY_GAUSSIAN)
         return true;
+    /* A method that works on frames has no columns of its own to fit by least squares. */
+    if (fitter_of(path)->predict_frame) yardstick->cp_variance = largest_candidate_variance(path);
+    if (!is_linear(fitter_of(path))) return true;
     if (problem->columns < sample->size &&
         !least_squares_variance(task, sample, &yardstick->cp_variance))
         return false;

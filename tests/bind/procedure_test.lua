@@ -191,3 +191,50 @@ t.test("retune=false does not claim to have frozen a learner", function()
     t.contains(shown, "retune=false has no effect")
     t.lacks(shown, "was kept")
 end)
+
+t.test(
+    "a sample too poor for poly(), relevel() or bs() is still fitted inside a function",
+    function()
+        local cars = dataset("mtcars")
+        local function held_out(model)
+            local fit = learner("mpg ~ carb", cars, function(train)
+                return ols(model, train)
+            end)
+            return assess(fit, { cv = "loo" }).predictions
+        end
+        -- Row 31 alone has 8 carburettors, and the five other values support a quartic.
+        local quartic = ols("mpg ~ poly(carb, 4)", rows(cars, { -31 }))
+        t.close(held_out("mpg ~ poly(carb, 5)")[31], predict(quartic, cars)[31], 1e-9)
+        t.close(
+            held_out("mpg ~ relevel(factor(carb), 8)")[31],
+            mean(cars.mpg[eq(cars.carb, 1)]),
+            1e-9
+        )
+        t.equal(is_na(held_out("mpg ~ bs(carb, knots={7})")[31]), false)
+    end
+)
+
+t.test("a binary response takes probabilities of its own event", function()
+    t.fails("predicts 'smoke'", learner, "ht ~ age", births, function(train)
+        return logistic("smoke ~ age", train)
+    end)
+    local script =
+        "learner(ht ~ age, dataset'birthwt', function() return function(d) return d.age end end)"
+    t.contains(t.run({ "-e", script }).err, "189 of the 189 predictions are outside [0, 1]")
+end)
+
+t.test("tune() by Cp judges every value against one noise variance", function()
+    local path = tune(polynomial, births, { 1, 2, 5 }, { by = "cp" }).path
+    local variance = polynomial(births, 5).sigma ^ 2
+    t.close(path.cp, (path.rss + 2 * path.df * variance) / 189, 1e-12)
+end)
+
+t.test("tune() over a smoother needs sigma2 to choose by AIC, as the smoother does", function()
+    local function near(train, k)
+        return knn("bwt ~ age + lwt", train, { k = k })
+    end
+    t.fails("can reach a perfect fit", tune, near, births, { 50, 10, 1 }, { by = "aic" })
+    local options = { k = { 100, 30, 1 }, by = "aic", sigma2 = 5e5 }
+    local got = tune(near, births, options.k, { by = "aic", sigma2 = 5e5 })
+    t.close(got.path.aic, knn("bwt ~ age + lwt", births, options).path.aic, 1e-10)
+end)
