@@ -9,7 +9,8 @@ CFLAGS ?= -O2 -g
 PACKAGES := lua5.4 readline lapacke openblas libRmath libutf8proc cairo fontconfig lowdown zlib
 # Other projects' headers are system headers, so that their warnings are not ours.
 INCLUDES := -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES)))
-DEFINES := -D_GNU_SOURCE -DTENFOLD_VERSION='"$(VERSION)"'
+DEFINES := -D_GNU_SOURCE -DTENFOLD_VERSION='"$(VERSION)"' $(shell grep -qs lowdown_opts_term \
+	"$$(pkg-config --variable=includedir lowdown)/lowdown.h" && echo -DHAVE_LOWDOWN_OPTS_TERM)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers
 COMPILE := -std=c11 -fopenmp -fvisibility=hidden -fno-math-errno -fno-trapping-math \

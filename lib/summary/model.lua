@@ -22,6 +22,7 @@ local LEAST_P = 2e-16
 ---@field r2 any
 ---@field adjr2 number?
 ---@field f number?
+---@field f_df integer[]?
 ---@field p number?
 
 ---@param values number[]

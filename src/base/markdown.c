@@ -15,6 +15,16 @@
 /* lowdown may run past the width that it is given, by its indent. */
 enum { WIDEST_TEXT = 100, INDENT = 4, DEEPEST_NESTING = 64 };
 
+static void set_width(struct lowdown_opts *options) {
+    const size_t columns = min_size(terminal_dimensions(STDOUT_FILENO).columns, WIDEST_TEXT);
+    const size_t width = columns > INDENT ? columns - INDENT : columns;
+#ifdef HAVE_LOWDOWN_OPTS_TERM /* lowdown 2 */
+    options->term = (struct lowdown_opts_term){.cols = columns, .width = width, .hpadding = INDENT};
+#else
+    options->cols = width;
+#endif
+}
+
 static struct lowdown_opts options_for(MarkdownOutput output) {
     struct lowdown_opts options = {.maxdepth = DEEPEST_NESTING,
                                    .feat = LOWDOWN_TABLES | LOWDOWN_FENCED | LOWDOWN_COMMONMARK |
@@ -22,8 +32,7 @@ static struct lowdown_opts options_for(MarkdownOutput output) {
     switch (output) {
     case MARKDOWN_TERMINAL:
         options.type = LOWDOWN_TERM;
-        options.cols = min_size(terminal_dimensions(STDOUT_FILENO).columns, WIDEST_TEXT);
-        if (options.cols > INDENT) options.cols -= INDENT;
+        set_width(&options);
         /* Bold and underline alone, as lowdown's colours suit only a dark background. */
         options.oflags =
             terminal_takes_colour(STDOUT_FILENO) ? LOWDOWN_TERM_NOCOLOUR : LOWDOWN_TERM_NOANSI;

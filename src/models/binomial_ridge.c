@@ -95,7 +95,7 @@ static bool solve_for_df(Task *task, const Path *path, Net *net, Span span, doub
     if (!(span.high > 0 ? search(task, net, wanted, span, &found)
                         : probe(task, net, wanted, 0, &found)))
         return false;
-    if (path->purpose != PURPOSE_SHOW || fabs(found.excess) < 1e-6) return true;
+    if (!is_users_fit(task, path) || fabs(found.excess) < 1e-6) return true;
     return fail(task, "'df' must be at %s %.4g for these data, not %g",
                 found.excess > 0 ? "least" : "most", wanted + found.excess, wanted);
 }

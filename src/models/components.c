@@ -17,7 +17,7 @@ bool start_component_path(Task *task, Path *path, Grid grid) {
     if (!spectrum) return false;
     path->state = (void *)spectrum;
     path->status = spectrum->status;
-    for (size_t k = 0; path->purpose == PURPOSE_SHOW && k < grid.count; k++)
+    for (size_t k = 0; is_users_fit(task, path) && k < grid.count; k++)
         if (grid.values[k] > (double)spectrum->rank)
             return fail(task, "'components' can be at most %zu for these data, not %g",
                         spectrum->rank, grid.values[k]);

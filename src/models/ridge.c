@@ -51,7 +51,7 @@ static bool solve_for_lambdas(Task *task, const Path *path, double *lambda) {
                  most = intercept + (double)spectrum->rank;
     for (size_t k = 0; k < path->count; k++) {
         const double df = path->values[k];
-        if (path->purpose == PURPOSE_SHOW && !(df >= least - DF_SLACK && df <= most + DF_SLACK))
+        if (is_users_fit(task, path) && !(df >= least - DF_SLACK && df <= most + DF_SLACK))
             return fail(task, "'df' must be between %g and %g for these data, not %g", least, most,
                         df);
         lambda[k] = lambda_for_df(spectrum, df - least);

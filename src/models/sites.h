@@ -54,12 +54,6 @@ static inline void add_left_out(Measures *measures, Member member, double predic
     measures->press_squares += member.count * square * square;
 }
 
-/* The user's own fit is refused if it asks more of the data than they have. A resample gets the
- * nearest fit that it can, even when a function of the user's is fitting it. */
-static inline bool is_users_fit(const Task *task, const Path *path) {
-    return path->purpose == PURPOSE_SHOW && !task->quiet;
-}
-
 /* Whether anything will read the path's df and rss; and whether its leave-one-out errors. */
 bool wants_measures(const Path *path);
 bool wants_press(const Path *path);

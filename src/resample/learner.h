@@ -117,6 +117,12 @@ bool path_allocate(Task *task, Path *path, size_t count);
 /* The same, with a candidate for each value of the grid. */
 bool path_with_values(Task *task, Path *path, Grid grid);
 
+/* The user's own fit is refused if it asks more of the data than they have. A resample gets the
+ * nearest fit that it can, even when a function of the user's is fitting it. */
+static inline bool is_users_fit(const Task *task, const Path *path) {
+    return path->purpose == PURPOSE_SHOW && !task->quiet;
+}
+
 /* Consecutive candidates of a path. */
 typedef struct Range {
     size_t first, count;

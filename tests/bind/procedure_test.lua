@@ -238,3 +238,19 @@ t.test("tune() over a smoother needs sigma2 to choose by AIC, as the smoother do
     local got = tune(near, births, options.k, { by = "aic", sigma2 = 5e5 })
     t.close(got.path.aic, knn("bwt ~ age + lwt", births, options).path.aic, 1e-10)
 end)
+
+t.test("a sample that cannot reach the df or components gets the nearest fit", function()
+    local data = head(dataset("mtcars"), 12)
+    for method, options in pairs { [ridge] = { df = 11 }, [pcr] = { components = 10 } } do
+        local results = {}
+        for i, fit in ipairs {
+            method("mpg ~ .", data, options),
+            learner("mpg ~ .", data, function(train)
+                return method("mpg ~ .", train, options)
+            end),
+        } do
+            results[i] = assess(fit, { folds = rep({ 1, 2, 3 }, 4) }).cv
+        end
+        t.close(results[2], results[1], 1e-7)
+    end
+end)
