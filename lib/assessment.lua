@@ -28,6 +28,12 @@ local assessment = {}
 ---@type table<table, AssessmentDetails>
 local details_of = setmetatable({}, { __mode = "k" })
 
+---@param result table
+---@return AssessmentDetails
+local function details_for(result)
+    return details_of[result] or core.fail("this is a copy of an assessment; use the original")
+end
+
 local LOSSES = {
     squared = "squared error",
     absolute = "absolute error",
@@ -181,7 +187,7 @@ end
 ---@param result table
 ---@return string
 local function format(result)
-    local details = details_of[result]
+    local details = details_for(result)
     local facts = { printer.rows(details.fit) }
     facts[#facts + 1] = printer.tuning(details.fit)
     facts[#facts + 1] = result.df and "df " .. number.format(result.df, 4)
@@ -206,7 +212,7 @@ end
 ---@param name any
 ---@return any
 local function index(result, name)
-    local details = details_of[result]
+    local details = details_for(result)
     if name == "observed" then return details.fit.y end
     if type(name) ~= "string" or FIELDS[name] or details[name] ~= nil then return details[name] end
     local hint = core.did_you_mean(name, table.move(FIELDS, 1, #FIELDS, 1, {}))

@@ -63,6 +63,16 @@ typedef struct Training {
     size_t candidate;
 } Training;
 
+/* Predicting and freeing go down through the models, on the C stack. */
+static bool check_nesting(Task *task, const Model *model) {
+    enum { MAX_DEPTH = 100 };
+    for (size_t depth = 0; model; model = procedure_model(model->choice.best))
+        if (++depth > MAX_DEPTH)
+            return fail(task, "the function's model has models nested more than %d deep",
+                        MAX_DEPTH);
+    return true;
+}
+
 static bool call_function(lua_State *L, Task *task, void *context) {
     const Training *training = context;
     const Path *path = training->path;
@@ -81,7 +91,8 @@ static bool call_function(lua_State *L, Task *task, void *context) {
         return fail(task, "the function must return a model, or a function that predicts, not %s",
                     describe_value(task, L, -1));
     if (result->model && !model_candidate(task, result->model).path) return false;
-    return hold(task, result->model) && (result->value = reference_new(task, L, -1));
+    return check_nesting(task, result->model) && hold(task, result->model) &&
+           (result->value = reference_new(task, L, -1));
 }
 
 typedef struct Predicting {

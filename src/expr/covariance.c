@@ -63,18 +63,18 @@ static Dense prepare_columns(Task *task, Association measure, const Matrix *matr
 }
 
 /* out = aᵀb, some rows at a time so that it can be interrupted. */
-static void sum_products(Task *task, Dense out, Dense a, Dense b) {
+static void sum_products(Task *task, Dense out, Dense a, Dense b, bool is_symmetric) {
     memset(out.data, 0, out.rows * out.columns * sizeof *out.data);
     for (size_t first = 0; first < a.rows && keep_going(task); first += ROWS_PER_PRODUCT) {
         const size_t rows = min_size(ROWS_PER_PRODUCT, a.rows - first);
         const Dense part = dense_block(a, first, 0, rows, a.columns);
-        if (a.data == b.data)
+        if (is_symmetric)
             add_outer_products(out, 1, part, TRANSPOSED);
         else
             multiply_add(out, 1, 1, part, TRANSPOSED, dense_block(b, first, 0, rows, b.columns),
                          AS_IS);
     }
-    if (a.data == b.data) dense_mirror(out);
+    if (is_symmetric) dense_mirror(out);
 }
 
 static void finish_association(Dense out, Association measure, size_t rows, bool is_symmetric) {
@@ -103,7 +103,7 @@ Matrix *associate_columns(Task *task, Association measure, const Matrix *x, cons
     const Dense a = prepare_columns(task, measure, x);
     const Dense b = y == x ? a : prepare_columns(task, measure, y);
     if (failed(task)) return NULL;
-    sum_products(task, matrix_view(result), a, b);
+    sum_products(task, matrix_view(result), a, b, y == x);
     finish_association(matrix_view(result), measure, x->rows, y == x);
     return failed(task) ? NULL : result;
 }

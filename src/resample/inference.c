@@ -101,11 +101,11 @@ bool coefficient_table(Task *task, const Model *model, double level, Coefficient
                              &table->upper};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         *others[i] = dense_new(task, estimate.rows, estimate.columns);
-    const bool tested = fitter_of(best.path)->has_tests,
-               by_z = model->coding.family == FAMILY_BINOMIAL;
+    const double df = residual_df(best.path, best.index);
+    const bool by_z = model->coding.family == FAMILY_BINOMIAL,
+               tested = fitter_of(best.path)->has_tests && (by_z || df > 0);
     const Dense covariance =
         tested && !failed(task) ? unscaled_covariance(task, model) : (Dense){0};
-    const double df = residual_df(best.path, best.index);
     const double quantile = by_z     ? normal_quantile((1 + level) / 2)
                             : df > 0 ? t_quantile((1 + level) / 2, df)
                                      : NAN;

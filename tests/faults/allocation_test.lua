@@ -13,9 +13,11 @@ local SETUP = [[
     end
 ]]
 
-local function starve(job, step)
+-- Unless TENFOLD_THOROUGH is set, `most` of the allocations are tried.
+local function starve(job, states, most)
     local program = os.getenv("TENFOLD_STARVE") or t.skip("make test builds the harness")
-    local words = { t.quote(program), t.quote(SETUP), t.quote("set_seed(1) " .. job), step }
+    local words = { t.quote(program), t.quote(SETUP), t.quote("set_seed(1) " .. job), states }
+    words[5] = not os.getenv("TENFOLD_THOROUGH") and most or nil
     local result = t.shell(table.concat(words, " "))
     t.equal(result.status, 0, result.err:sub(-2000))
     assert(tonumber(result.out:match("(%d+) allocations\n$")) > 0)
@@ -28,11 +30,11 @@ local MAIN_JOB = [[
 ]]
 
 t.test("the main job", function()
-    starve(MAIN_JOB)
+    starve(MAIN_JOB, "same")
 end)
 
 t.test("the main job, as the first thing that a state does", function()
-    starve(MAIN_JOB, os.getenv("TENFOLD_THOROUGH") and 1 or 17)
+    starve(MAIN_JOB, "new", 50)
 end)
 
 for _, case in ipairs(methods.cases()) do
@@ -45,11 +47,12 @@ for _, case in ipairs(methods.cases()) do
                 fit.path[fit.tuning][1],
                 fit[fit.tuning]
             )
-        starve(([[
+        local job = ([[
             local fit = %s(%s, d, {%s})
             local result = assess(fit, cv=2, boot=2)
             return show(result.cv, result.boot632plus, predict(fit, d)[1], fit.df, fit.path and #fit.path)
-        ]]):format(fit.method, formula, grid or ""))
+        ]]):format(fit.method, formula, grid or "")
+        starve(job, "same", 100)
     end)
 end
 
@@ -77,6 +80,6 @@ local TOUR = {
 
 for _, job in ipairs(TOUR) do
     t.test(job:sub(1, 70), function()
-        starve(job)
+        starve(job, "same", 100)
     end)
 end

@@ -208,3 +208,25 @@ t.test("finalisers may fit models while others are being fitted", function()
     t.close(assess(fit, { folds = folds }).cv, assess(line(d), { folds = folds }).cv)
     assert(finalised > 0)
 end)
+
+t.test("models cannot be nested without end", function()
+    local fit = line(methods.data(1, 20))
+    t.fails("nested more than 100 deep", function()
+        for _ = 1, 200 do
+            local inner = fit
+            fit = own_learner(function()
+                return inner
+            end)
+        end
+    end)
+end)
+
+t.test("a copy of an assessment says what it is", function()
+    local copy = setmetatable({}, getmetatable(assess(line(methods.data(1)))))
+    t.fails("this is a copy of an assessment", tostring, copy)
+end)
+
+t.test("the covariance of two tables with no rows is missing", function()
+    local result = cov(matrix({}, { nrow = 0, ncol = 3 }), matrix({}, { nrow = 0, ncol = 5 }))
+    t.equal({ nrow(result), ncol(result), result[3][5] }, { 3, 5, NA })
+end)

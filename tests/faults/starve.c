@@ -1,10 +1,10 @@
-/* Usage: starve SETUP JOB [STEP]
+/* Usage: starve SETUP JOB same|new [MOST]
  * Runs the Lua code JOB again and again, with memory running out at its first allocation, then at
  * its second, until it succeeds. Each failure must be a Lua error about memory that leaks nothing,
  * and the text that JOB returns in the end must be what it returns undisturbed.
  *
- * One state runs SETUP and JOB beforehand, and serves throughout. With STEP, every STEP-th
- * allocation fails in a new state instead, which also covers what happens only on first use.
+ * Either the same state serves throughout, or each try has a new one, which also covers what
+ * happens only on first use. MOST limits the tries, and spreads them over the allocations.
  *
  * Link it with --wrap=memory_acquire, in place of src/cli. */
 #include <lauxlib.h>
@@ -64,7 +64,8 @@ static void require(bool condition, const char *what, const char *detail) {
 
 typedef struct Job {
     const char *setup, *code;
-    size_t step;
+    bool in_new_states;
+    size_t most_tries;
     const char *wanted;
 } Job;
 
@@ -106,7 +107,7 @@ static bool check_run(lua_State *L, const Job *job, bool is_short) {
 static bool try_in_new_state(const Job *job) {
     lua_State *L = open_state(job);
     const bool was_short = check_run(L, job, true);
-    check_run(L, job, false);
+    if (was_short) check_run(L, job, false);
     lua_close(L);
     return was_short;
 }
@@ -120,19 +121,25 @@ static size_t memory_in_reach(lua_State *L) {
     return memory_in_use();
 }
 
+static bool try_refusing(lua_State *L, const Job *job, size_t request) {
+    shortage.first_refused = request;
+    return job->in_new_states ? try_in_new_state(job) : check_run(L, job, true);
+}
+
 static void starve(lua_State *L, const Job *job) {
-    const size_t at_rest = memory_in_reach(L);
-    for (shortage.first_refused = 0; job->step ? try_in_new_state(job) : check_run(L, job, true);) {
+    try_refusing(L, job, SIZE_MAX);
+    const size_t requests = shortage.requests, at_rest = memory_in_reach(L);
+    const size_t step = 1 + requests / job->most_tries;
+    for (size_t request = 0; try_refusing(L, job, request); request += step)
         require(memory_in_use() <= at_rest || memory_in_reach(L) <= at_rest, "a leak", NULL);
-        shortage.first_refused += max_size(job->step, 1);
-    }
-    printf("%zu allocations\n", shortage.first_refused);
+    printf("%zu allocations\n", requests);
 }
 
 int main(int argc, char **argv) {
-    require(argc >= 3, "usage", "starve SETUP JOB [STEP]");
+    require(argc >= 4, "usage", "starve SETUP JOB same|new [MOST]");
     set_thread_count(1); /* so that the requests come in one order */
-    Job job = {argv[1], argv[2], argc > 3 ? strtoul(argv[3], NULL, 10) : 0};
+    Job job = {argv[1], argv[2], strcmp(argv[3], "new") == 0,
+               argc > 4 ? strtoul(argv[4], NULL, 10) : SIZE_MAX};
     lua_State *L = open_state(&job);
     job.wanted = run(L, false);
     luaL_ref(L, LUA_REGISTRYINDEX);
