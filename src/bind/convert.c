@@ -144,11 +144,41 @@ int push_element(lua_State *L, const Column *column, size_t index) {
     return 1;
 }
 
+static const char string_list_key;
+
+static int show_string_list(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    luaL_addchar(&text, '{');
+    for (lua_Integer i = 1; i <= (lua_Integer)lua_rawlen(L, 1); i++) {
+        if (i > 1) luaL_addstring(&text, ", ");
+        lua_rawgeti(L, 1, i);
+        const bool is_text = lua_type(L, -1) == LUA_TSTRING;
+        lua_pushfstring(L, is_text ? "\"%s\"" : "%s", luaL_tolstring(L, -1, NULL));
+        lua_replace(L, -3);
+        lua_pop(L, 1);
+        luaL_addvalue(&text);
+    }
+    luaL_addchar(&text, '}');
+    luaL_pushresult(&text);
+    return 1;
+}
+
 int push_string_list(lua_State *L, const Names *names) {
     lua_createtable(L, (int)names->count, 0);
     for (size_t i = 0; i < names->count; i++) {
         lua_pushstring(L, names->items[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &string_list_key) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_createtable(L, 0, 1);
+        lua_pushcfunction(L, show_string_list);
+        lua_setfield(L, -2, "__tostring");
+        lua_pushvalue(L, -1);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &string_list_key);
+    }
+    lua_setmetatable(L, -2);
     return 1;
 }

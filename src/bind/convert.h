@@ -38,4 +38,5 @@ int push_element(lua_State *L, const Column *column, size_t index);
 /* If the value on top is a vector of one element, such as rnorm(1), puts that element in its place.
  * Returns the type of what is then on top. */
 int unwrap_element(lua_State *L);
+/* A Lua list, which print() shows in full and not as an address. */
 int push_string_list(lua_State *L, const Names *names);

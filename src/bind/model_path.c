@@ -132,6 +132,8 @@ static int coef_path(Call *call) {
     if (!model->recipe.method.learner->tuning[0].name)
         return fail(task, "%s has nothing to tune, so it has no path; use coef(fit)",
                     model->recipe.method.learner->name);
+    if (is_tune(model))
+        return fail(task, "each value of tune() has a model of its own; use coef(at(fit, value))");
     const bool standardized = arg_boolean(call, "standardized");
     const Dense grid =
         reported_coefficients(task, choice->path, (Range){0, choice->path->count}, standardized);

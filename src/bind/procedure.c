@@ -205,7 +205,8 @@ static int tune(Call *call) {
     if (!model) return 0;
     Procedure *procedure = start_procedure(call, model, &tuned_procedure, count);
     if (procedure && (procedure->values = reference_new(call->task, call->L, -1))) {
-        model->recipe.method.tuning.fixed = arg_given(call, "value");
+        model->recipe.method.tuning.fixed =
+            arg_given(call, "value") || lua_type(call->L, arg_slot(call, "values")) == LUA_TNUMBER;
         model->recipe.method.tuning.grid = procedure->places;
         fit_values(call, model, procedure);
     }

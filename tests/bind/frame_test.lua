@@ -114,3 +114,9 @@ t.test("no verb's result shares anything writable with its input", function()
         t.equal(d.x, { 3, 4 })
     end
 end)
+
+t.test("a list of names prints what it holds", function()
+    local cars = dataset("cars")
+    t.equal(tostring(names(cars)), '{"speed", "dist"}')
+    t.equal(tostring(stepwise("dist ~ .", cars).selected), '{"speed"}')
+end)

@@ -254,3 +254,9 @@ t.test("a sample that cannot reach the df or components gets the nearest fit", f
         t.close(results[2], results[1], 1e-7)
     end
 end)
+
+t.test("one number for the values is fixed", function()
+    local fit = tune(polynomial, births, { values = 3 })
+    t.equal({ fit.value, fit.by == nil }, { 3, true })
+    t.fails("use coef(at(fit, value))", coef_path, fit)
+end)
