@@ -10,11 +10,29 @@ static enum CBLAS_TRANSPOSE flag(Orientation orientation) {
     return orientation == TRANSPOSED ? CblasTrans : CblasNoTrans;
 }
 
-/* OpenBLAS calls this as it is loaded, to size a pool of threads that we never use. They would spin
- * beside ours, and each takes a buffer: on many cores, more address space than a cap allows. */
-__attribute__((visibility("default"))) int openblas_num_threads_env(void);
-int openblas_num_threads_env(void) {
-    return 1;
+/* OpenBLAS starts a pool of threads as it is loaded. We never use them, but they would spin beside
+ * ours, and each takes a buffer: on many cores, more address space than a cap allows. Only its
+ * variable prevents that, and setenv() cannot run early enough. So before any library starts, the
+ * variable borrows the place of one that none of them reads. */
+static char **borrowed_place, *borrowed_entry;
+
+static void prevent_pool(int count, char **arguments, char **environment) {
+    static const char *const lenders[] = {"OPENBLAS_NUM_THREADS=", "PATH=", "HOME="};
+    (void)count, (void)arguments;
+    for (char **entry = environment; *entry && !borrowed_place; entry++)
+        for (size_t i = 0; i < COUNT_OF(lenders); i++)
+            if (strncmp(*entry, lenders[i], strlen(lenders[i])) == 0) borrowed_place = entry;
+    if (!borrowed_place) return;
+    borrowed_entry = *borrowed_place;
+    *borrowed_place = "OPENBLAS_NUM_THREADS=1";
+}
+
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_libraries)(int, char **, char **) = prevent_pool;
+
+/* The program's own constructors run after those of its libraries. */
+__attribute__((constructor)) static void return_borrowed_place(void) {
+    if (borrowed_place) *borrowed_place = borrowed_entry;
 }
 
 void blas_start(void) {

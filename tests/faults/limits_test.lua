@@ -140,3 +140,11 @@ for name, loop in pairs(LOOPS) do
         assert(after - before < 6000, ("the peak grew from %d to %d kB"):format(before, after))
     end)
 end
+
+t.test("BLAS starts no threads, and the environment is as it was given", function()
+    local script = [[print(io.open("/proc/self/status"):read("a"):match("Threads:%s*(%d+)"),
+        os.getenv("PATH"), os.getenv("OPENBLAS_NUM_THREADS"))]]
+    local command = "env -i PATH=/bin %s " .. t.quote(t.program) .. " -"
+    t.equal(t.shell(command:format(""), script).out, "1\t/bin\tnil\n")
+    t.equal(t.shell(command:format("OPENBLAS_NUM_THREADS=2"), script).out, "1\t/bin\t2\n")
+end)
