@@ -14,7 +14,8 @@ test-threads:
 		CFLAGS='-O1 -g1 -fsanitize=thread'
 	TSAN_OPTIONS='halt_on_error=1 ignore_noninstrumented_modules=1' OMP_NUM_THREADS=3 \
 		OMP_TOOL_LIBRARIES=$$(clang -print-resource-dir)/../../libarcher.so \
-		tests/run build/threads/tenfold tests/faults/threads_test.lua tests/resample/*_test.lua
+		tests/run build/threads/tenfold tests/faults/threads_test.lua \
+		$(patsubst %,tests/resample/%_test.lua,assess bootstrap choose compare)
 
 # make fuzz HARNESS=table SECONDS=600. It needs clang. Finds are left in build/fuzz.
 HARNESS ?= table
