@@ -27,7 +27,7 @@ static void reserve_for_threads(lua_State *L) {
     if (cap == SIZE_MAX) return;
     start_threads(max_size(1, cap / 4 / (BLAS_BUFFER_BYTES + STACK_AND_HEAP)));
     if (!blas_reserve(thread_count()))
-        luaL_error(L, "tenfold: not enough memory to start; raise the cap (ulimit -v) to 300 MB");
+        luaL_error(L, "tenfold: not enough memory to start; raise the cap (ulimit -v) by 200 MB");
 }
 
 int open_library(lua_State *L) {

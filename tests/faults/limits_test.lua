@@ -8,21 +8,31 @@ local function require_plain_build()
     if t.read("/proc/self/maps"):find("asan") then t.skip("the program has a sanitizer") end
 end
 
+-- Builds of OpenBLAS differ by over 100 MB in what they map as they load.
+local function megabytes_at_start()
+    local script = [[print(io.open("/proc/self/status"):read("a"):match("VmSize:%s*(%d+)"))]]
+    return t.run({ "-e", script }).out // 1024
+end
+
+-- The cap is so many megabytes above what the program needs to load.
 local function capped(megabytes, options, input)
     require_plain_build()
     local command = "ulimit -v %d && exec timeout 120 %s %s"
-    return t.shell(command:format(megabytes * 1024, t.quote(t.program), options), input)
+    return t.shell(
+        command:format((megabytes_at_start() + megabytes) * 1024, t.quote(t.program), options),
+        input
+    )
 end
 
 t.test("the main job runs under a cap, however many threads are asked for", function()
-    for _, megabytes in ipairs { 300, 2000 } do
+    for _, megabytes in ipairs { 240, 1900 } do
         local result = capped(megabytes, "--threads 64 -", MAIN_JOB)
         t.equal(result.out, "189\n", result.err)
     end
 end)
 
 t.test("a cap with no room for linear algebra is reported, and is no hang", function()
-    local result = capped(150, "-", MAIN_JOB)
+    local result = capped(90, "-", MAIN_JOB)
     t.equal(result.status, 1)
     t.contains(result.err, "not enough memory to start")
 end)

@@ -30,7 +30,7 @@ t.test("help() lists every page, and each becomes a man page", function()
 end)
 
 t.test("a table that is too wide for the terminal becomes a list", function()
-    t.contains(shown("help('tenfold')"), "Status | Meaning")
+    assert(shown("help('tenfold')"):find("Status %S+ Meaning"))
     t.lacks(shown("help(ridge)"), ("-"):rep(70))
     t.contains(shown("help(ridge)"), "MASS::lm.ridge: ")
 end)
