@@ -50,3 +50,8 @@ t.test("a damaged file, and options for text, are refused", function()
     t.fails("cannot read this Stata file", tables.read, t.read(path_of("trial.dta")):sub(1, 900))
     t.fails("only options are na= and encoding=", read_table, path_of("trial.sav"), { skip = 1 })
 end)
+
+t.test("text with the signature of a portable SPSS file is refused, and not misread", function()
+    local path = t.temporary("table.csv", "x\n" .. ("-"):rep(38) .. "ASCII SPSS PORT FILE\n")
+    t.fails("cannot read this SPSS file", read_table, path)
+end)
