@@ -1,4 +1,6 @@
 /* Seeding, sampling, and R's distribution functions. */
+#include <math.h>
+
 #include "base/draws.h"
 #include "base/families.h"
 #include "bind/library.h"
@@ -33,8 +35,8 @@ static int sample(Call *call) {
     Task *task = call->task;
     const Column *from = arg_object(call, "x");
     if (from && lua_type(call->L, arg_slot(call, "x")) == LUA_TNUMBER)
-        return fail(task, "'x' must be a vector or a whole number, 0 or more, not %g",
-                    *from->values);
+        return fail(task, "'x' must be a vector or a whole number, 0 or more, not %s",
+                    isnan(*from->values) ? "NA" : lua_tostring(call->L, arg_slot(call, "x")));
     const size_t n = from ? from->length : arg_count(call, "x");
     const size_t size = arg_given(call, "size") ? arg_count(call, "size") : n;
     if (size > 0 && n == 0) return fail(task, "there is nothing to draw from");

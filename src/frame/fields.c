@@ -7,6 +7,8 @@
 #include "frame/spelling.h"
 
 bool can_stand_bare(Span text) {
+    /* A file that starts with a tag is taken for Stata's, or for markup. */
+    if (text.length > 1 && *text.text == '<' && isalpha((unsigned char)text.text[1])) return false;
     for (size_t i = 0; i < text.length; i++) {
         const unsigned char c = (unsigned char)text.text[i];
         if (c < 0x80 && !isalnum(c) && !(c && strchr("_.-+/:()*<>", c))) return false;

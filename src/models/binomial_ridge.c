@@ -90,14 +90,16 @@ static bool search(Task *task, Net *net, double wanted, Span span, Probe *found)
 }
 
 /* A resample that cannot reach a df gets the nearest that it can. */
-static bool solve_for_df(Task *task, const Path *path, Net *net, Span span, double wanted) {
+static bool solve_for_df(Task *task, const Path *path, Net *net, Span span, double asked) {
+    /* Anything larger is as far out of reach, and would swamp the df in each excess. */
+    const double wanted = fmin(asked, (double)path->sample->problem->columns + 2);
     Probe found;
     if (!(span.high > 0 ? search(task, net, wanted, span, &found)
                         : probe(task, net, wanted, 0, &found)))
         return false;
     if (!is_users_fit(task, path) || fabs(found.excess) < 1e-6) return true;
     return fail(task, "'df' must be at %s %.4g for these data, not %g",
-                found.excess > 0 ? "least" : "most", wanted + found.excess, wanted);
+                found.excess > 0 ? "least" : "most", wanted + found.excess, asked);
 }
 
 static bool fit_path(Task *task, Path *path, Grid grid) {

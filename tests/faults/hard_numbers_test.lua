@@ -242,3 +242,9 @@ t.test("with no residual degrees of freedom, intervals are refused", function()
     t.fails("no degrees of freedom", confint, fit)
     t.fails("no degrees of freedom", vcov, fit)
 end)
+
+t.test("a df far out of reach is refused with the true limit", function()
+    for _, df in ipairs { 1e300, 1 / 0 } do
+        t.fails("at most 2 for these data", ridge, "high ~ x1", usual(), { df = df })
+    end
+end)

@@ -230,3 +230,11 @@ t.test("the covariance of two tables with no rows is missing", function()
     local result = cov(matrix({}, { nrow = 0, ncol = 3 }), matrix({}, { nrow = 0, ncol = 5 }))
     t.equal({ nrow(result), ncol(result), result[3][5] }, { 3, 5, NA })
 end)
+
+t.test("a missing argument is called NA in a message", function()
+    t.fails("not NA", sample, NA)
+    t.fails("an index cannot be NA", function()
+        return eye(2)[NA]
+    end)
+    t.fails("the value for 'x1' is missing", ridge, "y ~ x1", methods.data(1), { penalty = { NA } })
+end)

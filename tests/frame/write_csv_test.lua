@@ -181,3 +181,7 @@ t.test("row names above one column of text are no title", function()
     tables.expect(d, { "x", "p", "q" })
     t.equal(row_names(d), { "a", "3" })
 end)
+
+t.test("a first name that looks like the start of a Stata file reads back", function()
+    tables.expect(tables.read(written(frame { ["<stata_dta>"] = { 1 } })), { "<stata_dta>", 1 })
+end)
