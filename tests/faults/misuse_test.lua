@@ -233,6 +233,7 @@ end)
 
 t.test("a missing argument is called NA in a message", function()
     t.fails("not NA", sample, NA)
+    t.lacks(tune(line, methods.data(1), { NA, "a" }, { by = "none" }), "nan")
     t.fails("an index cannot be NA", function()
         return eye(2)[NA]
     end)
