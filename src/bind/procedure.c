@@ -58,7 +58,10 @@ const Column *value_labels(Call *call, int list) {
         lua_rawgeti(L, list, k);
         const bool has_text =
             lua_isstring(L, -1) || lua_isboolean(L, -1) || to_object(L, -1, &formula_class);
-        has_text ? luaL_tolstring(L, -1, NULL) : lua_pushfstring(L, "[%d]", (int)k);
+        if (isnan(lua_tonumber(L, -1)))
+            lua_pushvalue(L, -1);
+        else
+            has_text ? luaL_tolstring(L, -1, NULL) : lua_pushfstring(L, "[%d]", (int)k);
         lua_rawseti(L, -3, k);
     }
     const Column *labels = to_column(call->task, L, -1);
