@@ -50,9 +50,16 @@ for _, case in ipairs { { "medium", 30 }, { "wide", 2 } } do
         ).x10
     end)
 end
-job("ridge, 10-fold CV, tall", "tall", 15, "cross_val_score", 1e-4, function(data)
-    return assess(ridge("y ~ .", data, { lambda = 10, standardize = false })).cv
-end)
+job(
+    "ridge, 10-fold CV, tall",
+    "tall",
+    15,
+    "cross_val_score cross_val_score_parallel",
+    1e-4,
+    function(data)
+        return assess(ridge("y ~ .", data, { lambda = 10, standardize = false })).cv
+    end
+)
 job("ridge, 50 resamples, medium", "medium", 5, "numpy_bootstrap", 1e-3, function(data)
     return assess(ridge("y ~ .", data, { lambda = 10 }), { cv = false, boot = 50 }).boot_loo
 end)
@@ -70,7 +77,7 @@ for _, case in ipairs { { "medium", 15 }, { "wide", 4 } } do
         "lasso by 10-fold CV, " .. case[1],
         case[1],
         case[2],
-        "cv.glmnet LassoCV",
+        "cv.glmnet cv.glmnet_parallel LassoCV LassoCV_parallel",
         0.1,
         function(data)
             return min(lasso("y ~ .", data).path.cv)

@@ -61,6 +61,10 @@ peers <- list(
   glmnet = on_matrix(function(x, y) deviance(glmnet::glmnet(x, y))[30]),
   glmnet_binomial = on_matrix(function(x, y) deviance(glmnet::glmnet(x, y > 0, "binomial"))[30]),
   cv.glmnet = on_matrix(function(x, y) min(glmnet::cv.glmnet(x, y)$cvm)),
+  cv.glmnet_parallel = on_matrix(function(x, y) {
+    doMC::registerDoMC(parallel::detectCores())
+    min(glmnet::cv.glmnet(x, y, parallel = TRUE)$cvm)
+  }),
   cv.glmnet_loop = function() {
     data <- frame()
     x <- model.matrix(king_county, data)[, -1]
@@ -79,7 +83,10 @@ peers <- list(
       ])
     }
   },
-  lmSubsets = on_matrix(function(x, y) sum(lmSubsets::lmSubsets(x, y)$submodel$RSS, na.rm = TRUE)),
+  lmSubsets = on_matrix(function(x, y) {
+    library(lmSubsets)
+    sum(lmSubsets(x, y)$submodel$RSS, na.rm = TRUE)
+  }),
   leaps = on_matrix(function(x, y) {
     sum(leaps::regsubsets(x, y, nvmax = ncol(x), really.big = TRUE)$ress[-1])
   }),

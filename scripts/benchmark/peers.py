@@ -13,9 +13,11 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from joblib import parallel_config
 from sklearn import cross_decomposition, decomposition, linear_model, model_selection, neighbors
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
 KING_COUNTY = (
     "gender age race parity married smokeN drinkN firstep welfare smoker drinker wpre educ"
@@ -70,9 +72,27 @@ def rss(model, x, y):
     return np.sum((y - model.fit(x, y).predict(x).ravel()) ** 2)
 
 
-def cross_val_score(x, y):
+def cross_val_score(x, y, jobs=None):
     model, scoring = linear_model.Ridge(10), "neg_mean_squared_error"
-    return -model_selection.cross_val_score(model, x, y, cv=10, scoring=scoring).mean()
+    with parallel_config(backend="threading"):
+        return -model_selection.cross_val_score(
+            model, x, y, cv=10, scoring=scoring, n_jobs=jobs
+        ).mean()
+
+
+def lasso_cv(x, y, jobs=None):
+    model = linear_model.LassoCV(cv=10, eps=1e-2 if x.shape[1] > len(y) else 1e-3, n_jobs=jobs)
+    return model.fit(x, y).mse_path_.mean(axis=1).min()
+
+
+def in_parallel(peer):
+    """Gives the cores to the folds, and not to BLAS."""
+
+    def run(x, y):
+        with threadpool_limits(1):
+            return peer(x, y, -1)
+
+    return run
 
 
 def lstsq_loop(x, y):
@@ -116,12 +136,9 @@ PEERS = {
     "sklearn_ols": lambda x, y: linear_model.LinearRegression().fit(x, y).coef_[9],
     "RidgeCV": lambda x, y: linear_model.RidgeCV(np.logspace(-1, 5, 100)).fit(x, y).coef_[9],
     "numpy_bootstrap": lambda x, y: left_out_error(x, y, 50, 10),
-    "LassoCV": lambda x, y: (
-        linear_model.LassoCV(cv=10, eps=1e-2 if x.shape[1] > len(y) else 1e-3)
-        .fit(x, y)
-        .mse_path_.mean(axis=1)
-        .min()
-    ),
+    "LassoCV": lasso_cv,
+    "LassoCV_parallel": in_parallel(lasso_cv),
+    "cross_val_score_parallel": in_parallel(cross_val_score),
     "sklearn_newton": lambda x, y: (
         linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky")
         .fit(x, y > 0)

@@ -33,9 +33,14 @@ firth <- function(x, y, w) {
   objective <- function(b) {
     -sum(w * plogis((2 * y - 1) * drop(x %*% b), log.p = TRUE)) - log(det(information(b))) / 2
   }
-  b <- optim(numeric(ncol(x)), objective, method = "BFGS",
-             control = list(reltol = 1e-16, maxit = 1e4, ndeps = rep(1e-6, ncol(x))))$par
-  for (i in 1:5) { # Newton's method on the modified score gives the last digits
+  b <- optim(
+    numeric(ncol(x)),
+    objective,
+    method = "BFGS",
+    control = list(reltol = 1e-16, maxit = 1e4, ndeps = rep(1e-6, ncol(x)))
+  )$par
+  for (i in 1:5) {
+    # Newton's method on the modified score gives the last digits
     p <- plogis(drop(x %*% b))
     h <- rowSums(qr.Q(qr(sqrt(w * p * (1 - p)) * x))^2)
     b <- b + drop(solve(optimHess(b, objective), crossprod(x, w * (y - p) + h * (0.5 - p))))
@@ -45,11 +50,20 @@ firth <- function(x, y, w) {
 
 # The grid, and the sparse coefficients at two places on it.
 of_glmnet <- function(s, binomial = FALSE, ...) {
-  fit <- glmnet(s$x, if (binomial) s$event else s$y, if (binomial) "binomial" else "gaussian",
-                thresh = 1e-22, maxit = 1e8, ...)
+  fit <- glmnet(
+    s$x,
+    if (binomial) s$event else s$y,
+    if (binomial) "binomial" else "gaussian",
+    thresh = 1e-22,
+    maxit = 1e8,
+    ...
+  )
   at <- c(12, 40)
   list(
-    first = fit$lambda[1], last = min(fit$lambda), count = length(fit$lambda), at = at,
+    first = fit$lambda[1],
+    last = min(fit$lambda),
+    count = length(fit$lambda),
+    at = at,
     coef = lapply(at, function(k) signif(unname(coef(fit)[, k]), 9))
   )
 }
@@ -70,8 +84,11 @@ binomial_ridge <- function(s, lambda, penalty, w) {
     h <- crossprod(x, w * p * (1 - p) * x)
     b <- b + drop(solve(h + d, crossprod(x, w * (s$event - p)) - d %*% b))
   }
-  list(coef = signif(unname(b), 10), df = sum(diag(solve(h + d, h))),
-       deviance = -2 * sum(w * log(ifelse(s$event, p, 1 - p))))
+  list(
+    coef = signif(unname(b), 10),
+    df = sum(diag(solve(h + d, h))),
+    deviance = -2 * sum(w * log(ifelse(s$event, p, 1 - p)))
+  )
 }
 
 folds <- seq_len(120) %% 5 + 1
@@ -82,29 +99,38 @@ of_cv <- function(y, family) {
   list(cv = fit$cvm / (1 + (family == "binomial")), min = fit$lambda.min, one_se = fit$lambda.1se)
 }
 
-write_lua(list(
-  pima = of_glm(glm(type ~ ., binomial, pima, control = tight)),
-  weighted = of_glm(glm(am ~ wt + factor(cyl), binomial, mtcars, weights = carb, control = tight)),
-  no_intercept = of_glm(glm(vs ~ wt + mpg - 1, binomial, mtcars, control = tight)),
-  many = of_glm(glm(many$event ~ many$x, binomial, control = tight)),
-  firth = firth(cbind(mtcars$wt, mtcars$qsec), mtcars$am, 1),
-  firth_weighted = firth(cbind(mtcars$wt, mtcars$gear), mtcars$am, mtcars$carb),
-  glmnet = list(
-    tall = of_glmnet(tall),
-    wide = of_glmnet(wide),
-    weighted = of_glmnet(tall, weights = tall$w),
-    raw = of_glmnet(tall, standardize = FALSE),
-    no_intercept = of_glmnet(tall, intercept = FALSE),
-    penalties = of_glmnet(tall, penalty.factor = c(0, 2, rep(1, 8))),
-    elastic = of_glmnet(unit, alpha = 0.4),
-    binomial = of_glmnet(tall, TRUE),
-    binomial_wide = of_glmnet(wide, TRUE),
-    binomial_weighted = of_glmnet(tall, TRUE, weights = tall$w),
-    binomial_elastic = of_glmnet(wide, TRUE, alpha = 0.1)
+write_lua(
+  list(
+    pima = of_glm(glm(type ~ ., binomial, pima, control = tight)),
+    weighted = of_glm(glm(
+      am ~ wt + factor(cyl),
+      binomial,
+      mtcars,
+      weights = carb,
+      control = tight
+    )),
+    no_intercept = of_glm(glm(vs ~ wt + mpg - 1, binomial, mtcars, control = tight)),
+    many = of_glm(glm(many$event ~ many$x, binomial, control = tight)),
+    firth = firth(cbind(mtcars$wt, mtcars$qsec), mtcars$am, 1),
+    firth_weighted = firth(cbind(mtcars$wt, mtcars$gear), mtcars$am, mtcars$carb),
+    glmnet = list(
+      tall = of_glmnet(tall),
+      wide = of_glmnet(wide),
+      weighted = of_glmnet(tall, weights = tall$w),
+      raw = of_glmnet(tall, standardize = FALSE),
+      no_intercept = of_glmnet(tall, intercept = FALSE),
+      penalties = of_glmnet(tall, penalty.factor = c(0, 2, rep(1, 8))),
+      elastic = of_glmnet(unit, alpha = 0.4),
+      binomial = of_glmnet(tall, TRUE),
+      binomial_wide = of_glmnet(wide, TRUE),
+      binomial_weighted = of_glmnet(tall, TRUE, weights = tall$w),
+      binomial_elastic = of_glmnet(wide, TRUE, alpha = 0.1)
+    ),
+    cv = list(gaussian = of_cv(tall$y, "gaussian"), binomial = of_cv(tall$event, "binomial")),
+    ridge = list(
+      tall = binomial_ridge(tall, 7, c(0, 2, rep(1, 8)), tall$w),
+      wide = binomial_ridge(wide, 7, c(0, 2, rep(1, 50)), wide$w)
+    )
   ),
-  cv = list(gaussian = of_cv(tall$y, "gaussian"), binomial = of_cv(tall$event, "binomial")),
-  ridge = list(
-    tall = binomial_ridge(tall, 7, c(0, 2, rep(1, 8)), tall$w),
-    wide = binomial_ridge(wide, 7, c(0, 2, rep(1, 50)), wide$w)
-  )
-), "penalised")
+  "penalised"
+)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/parallel.h"
+
 static void column_finalize(void *object) {
     const Column *column = object;
     release(column->values);
@@ -67,12 +69,33 @@ void gather_numbers(double *out, const double *values, const uint32_t *rows, siz
     for (size_t i = 0; i < count; i++) out[i] = rows[i] == NO_ROW ? NAN : values[rows[i]];
 }
 
+typedef struct Gathering {
+    Column *const *from, *const *to;
+    const uint32_t *rows;
+} Gathering;
+
+static bool gather_column(Task *task, size_t j, void *context) {
+    (void)task;
+    const Gathering *job = context;
+    gather_numbers(job->to[j]->values, job->from[j]->values, job->rows, job->to[j]->length);
+    return true;
+}
+
+bool columns_at_rows(Task *task, Column *const *columns, size_t width, const uint32_t *rows,
+                     size_t count, Column **out) {
+    enum { THREADED_WORK = 1 << 16 };
+    for (size_t j = 0; j < width; j++) {
+        const Column *column = columns[j];
+        if (!(out[j] = column_new(task, column->kind, count))) return false;
+        out[j]->levels = retain(column->levels);
+        out[j]->doubt = retain(column->doubt);
+        if (column->names) out[j]->names = retain(names_at(task, column->names, rows, count));
+    }
+    return parallel_for_if(task, width * count > THREADED_WORK, width, gather_column,
+                           &(Gathering){columns, out, rows});
+}
+
 Column *column_rows(Task *task, const Column *column, const uint32_t *rows, size_t count) {
-    Column *result = column_new(task, column->kind, count);
-    if (!result) return NULL;
-    gather_numbers(result->values, column->values, rows, count);
-    result->levels = retain(column->levels);
-    result->doubt = retain(column->doubt);
-    if (column->names) result->names = retain(names_at(task, column->names, rows, count));
-    return failed(task) ? NULL : result;
+    Column *result;
+    return columns_at_rows(task, (Column *const *)&column, 1, rows, count, &result) ? result : NULL;
 }

@@ -41,6 +41,9 @@ Column *column_rows(Task *task, const Column *column, const uint32_t *rows, size
 void gather_numbers(double *out, const double *values, const uint32_t *rows, size_t count);
 /* The indexes first, first + 1 and so on, in the task's arena. */
 uint32_t *row_run(Task *task, size_t first, size_t count);
+/* The same for `width` columns, on the threads. */
+bool columns_at_rows(Task *task, Column *const *columns, size_t width, const uint32_t *rows,
+                     size_t count, Column **out);
 Names *names_at(Task *task, const Names *names, const uint32_t *rows, size_t count);
 
 /* The text of a factor's element, or NULL if it is missing. */

@@ -47,8 +47,7 @@ Frame *frame_snapshot(Task *task, const Frame *frame) {
 
 Frame *frame_rows(Task *task, const Frame *frame, const uint32_t *rows, size_t count) {
     Column **columns = NEW(task, Column *, frame->count);
-    for (size_t j = 0; !failed(task) && j < frame->count; j++)
-        columns[j] = column_rows(task, frame->columns[j], rows, count);
+    if (columns) columns_at_rows(task, frame->columns, frame->count, rows, count, columns);
     Frame *result = frame_new(task, count, frame->names, columns);
     if (!result) return NULL;
     if (frame->row_names) result->row_names = retain(names_at(task, frame->row_names, rows, count));
