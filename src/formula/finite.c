@@ -42,6 +42,16 @@ bool *finite_columns(Task *task, const double *const *columns, size_t count, siz
     return parallel_for_if(task, threaded, count, scan_column, &scan) ? scan.finite : NULL;
 }
 
+bool long_column_is_finite(Task *task, const double *x, size_t count) {
+    enum { PIECES = 8 };
+    if (count < WORTH_THREADS) return all_finite(x, count);
+    const size_t rows = block_count(count, PIECES);
+    const double *pieces[PIECES];
+    for (size_t k = 0; k < PIECES; k++) pieces[k] = x + min_size(k * rows, count - rows);
+    const bool *finite = finite_columns(task, pieces, PIECES, rows);
+    return finite && !memchr(finite, false, PIECES);
+}
+
 bool refuse_infinite(Task *task, const char *name, const double *x, size_t count,
                      const uint32_t *rows) {
     for (size_t i = 0; i < count; i++)

@@ -4,6 +4,8 @@
 #include "base/task.h"
 
 bool all_finite(const double *x, size_t count);
+/* The same, on the threads. */
+bool long_column_is_finite(Task *task, const double *x, size_t count);
 
 /* For each column, whether all its values are finite. In the task's arena; it uses the threads. */
 bool *finite_columns(Task *task, const double *const *columns, size_t count, size_t rows);

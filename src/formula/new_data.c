@@ -39,7 +39,7 @@ static const Column *as_numbers_like(Task *task, const char *name, const Column 
         if (x[i] != 0 && x[i] != 1 && !isnan(x[i]))
             fail(task, "'%s' is %g in row %zu, but was true or false when the model was fitted",
                  name, x[i], i + 1);
-    if (!failed(task) && !all_finite(x, column->length))
+    if (!failed(task) && !long_column_is_finite(task, x, column->length))
         refuse_infinite(task, name, x, column->length, NULL);
     return failed(task) ? NULL : retyped(task, column, kind);
 }
@@ -140,7 +140,8 @@ static const double *column_for_term(Task *task, const Terms *terms, NewData dat
     const size_t j = in_place ? t : find_column(task, columns, name, NULL);
     if (j == NOT_FOUND) return NULL;
     const double *x = dense_column(matrix_view(data.matrix), j);
-    if (!all_finite(x, data.matrix->rows)) refuse_infinite(task, name, x, data.matrix->rows, NULL);
+    if (!long_column_is_finite(task, x, data.matrix->rows))
+        refuse_infinite(task, name, x, data.matrix->rows, NULL);
     return x;
 }
 

@@ -69,7 +69,11 @@ void multiply_add(Dense c, double keep, double alpha, Dense a, Orientation a_as,
 }
 
 void multiply(Dense c, Dense a, Orientation a_as, Dense b, Orientation b_as) {
-    multiply_add(c, 0, 1, a, a_as, b, b_as);
+    /* dgemm would pack a, which costs more than one column's arithmetic. */
+    if (c.columns == 1 && b_as == AS_IS)
+        multiply_vector(c.data, a, a_as, b.data);
+    else
+        multiply_add(c, 0, 1, a, a_as, b, b_as);
 }
 
 void multiply_vector(double *y, Dense a, Orientation a_as, const double *x) {

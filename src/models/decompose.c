@@ -272,12 +272,18 @@ static bool keep_scores(Task *task, const Work *work, Dense left) {
     return true;
 }
 
+VECTORISED static void scale_columns(Dense a, const double *scale) {
+    for (size_t j = 0; j < a.columns; j++) {
+        const double factor = scale[j];
+        for (size_t i = 0; i < a.rows; i++) AT(a, i, j) *= factor;
+    }
+}
+
 static bool multiply_out(Task *task, Spectrum *spectrum) {
     const Dense basis = spectrum_basis(task, spectrum);
     if (!basis.data) return false;
     spectrum->directions = dense_transposed(task, basis);
     spectrum->rotation = (Dense){0};
-    spectrum->scale = NULL;
     return !failed(task);
 }
 
@@ -293,11 +299,11 @@ const Spectrum *decompose(Task *task, const Sample *sample, const Penalty *penal
 
     Spectrum *spectrum = work.spectrum;
     spectrum->status = work.status;
-    spectrum->scale = work.scale;
     spectrum->directions = dense_block(work.a, 0, 0, spectrum->count, p);
     spectrum->along = dense_new(task, spectrum->count, q);
     if (failed(task) || (spectrum->free && !complete_directions(task, &work, spectrum->directions)))
         return NULL;
+    scale_columns(spectrum->directions, work.scale);
     multiply(spectrum->along, left, TRANSPOSED, dense_block(work.a, 0, p, spectrum->count, q),
              AS_IS);
     return (wide ? keep_scores(task, &work, left) : multiply_out(task, spectrum)) ? spectrum : NULL;

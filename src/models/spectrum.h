@@ -25,9 +25,8 @@ typedef struct Spectrum {
     Dense along;        /* aₖ, with a column for each response */
     double unexplained; /* the RSS with every gₖ = aₖ */
 
-    /* bₖ is column k of diag(scale)·directionsᵀ·rotation. With more columns than rows that product
-     * is not worth forming. Otherwise it has been, and `scale` and `rotation` are absent. */
-    const double *scale;
+    /* bₖ is column k of directionsᵀ·rotation. With more columns than rows that product is not worth
+     * forming. Otherwise it has been, and `rotation` is absent. */
     Dense directions, rotation;
 
     /* With more columns than rows: zₖ at each distinct row of the sample, and where each row is. */

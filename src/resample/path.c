@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "linalg/blas.h"
+#include "linalg/table_product.h"
 
-enum { BLOCK_ROWS = 1024, BLOCK_COLUMNS = 32, FEW_OUTPUTS = 2, THREADED_WORK = 1 << 17 };
+enum { BLOCK_ROWS = 1024, BLOCK_COLUMNS = 32, THREADED_WORK = 1 << 17 };
 
 bool path_allocate(Task *task, Path *path, size_t count) {
     path->count = count;
@@ -51,28 +51,6 @@ static bool is_used(Dense coefficients, size_t column) {
     return false;
 }
 
-/* Adds the columns that any output uses, a panel at a time. */
-static bool add_panels(Task *task, Dense coefficients, const Design *design, Rows rows, Dense out) {
-    const size_t width = min_size(BLOCK_COLUMNS, design->columns);
-    const Dense panel = dense_new(task, rows.count, width);
-    const Dense slopes = dense_new(task, width, out.columns);
-    if (failed(task)) return false;
-    for (size_t j = 0; j < design->columns;) {
-        const double *columns[BLOCK_COLUMNS];
-        size_t count = 0;
-        for (; j < design->columns && count < width; j++) {
-            if (!is_used(coefficients, j)) continue;
-            for (size_t k = 0; k < out.columns; k++)
-                AT(slopes, count, k) = AT(coefficients, j + 1, k);
-            columns[count++] = design->x[j];
-        }
-        gather_rows(panel, &(Table){columns, .count = count}, rows);
-        multiply_add(out, 1, 1, dense_block(panel, 0, 0, rows.count, count), AS_IS,
-                     dense_block(slopes, 0, 0, count, out.columns), AS_IS);
-    }
-    return true;
-}
-
 VECTORISED static void fill_with_intercepts(Dense out, Dense coefficients) {
     for (size_t k = 0; k < out.columns; k++) {
         const double intercept = AT(coefficients, 0, k);
@@ -82,17 +60,23 @@ VECTORISED static void fill_with_intercepts(Dense out, Dense coefficients) {
 
 bool linear_predict(Task *task, Family family, Dense coefficients, const Design *design, Rows rows,
                     Dense out) {
+    const Arena mark = task_mark(task);
+    const size_t width = min_size(BLOCK_COLUMNS, design->columns);
+    const Dense slopes = dense_new(task, out.columns, width);
+    if (!slopes.data) return false;
     fill_with_intercepts(out, coefficients);
-    if (rows.index || out.columns > FEW_OUTPUTS) {
-        const Arena mark = task_mark(task);
-        if (!add_panels(task, coefficients, design, rows, out)) return false;
-        task_rewind(task, mark);
-    } else {
-        for (size_t j = 0; j < design->columns; j++)
+    for (size_t j = 0; j < design->columns;) {
+        const double *columns[BLOCK_COLUMNS];
+        Table used = {columns, .rows = design->rows};
+        for (; j < design->columns && used.count < width; j++) {
+            if (!is_used(coefficients, j)) continue;
             for (size_t k = 0; k < out.columns; k++)
-                add_scaled(dense_column(out, k), AT(coefficients, j + 1, k),
-                           design->x[j] + rows.first, rows.count);
+                AT(slopes, k, used.count) = AT(coefficients, j + 1, k);
+            columns[used.count++] = design->x[j];
+        }
+        add_table_product(out, &used, rows, slopes);
     }
+    task_rewind(task, mark);
     for (size_t k = 0; k < out.columns; k++)
         apply_inverse_link(family, dense_column(out, k), rows.count);
     return true;
