@@ -19,4 +19,8 @@
 #define VECTORISED
 #endif
 
+/* In a loop that writes array[indexes[i]] all over a large array: asks for a later element now. */
+#define FETCH_AHEAD(array, indexes, i, count)                                                      \
+    __builtin_prefetch(&(array)[(indexes)[(i) + 32 < (count) ? (i) + 32 : (i)]], 1)
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -167,6 +167,7 @@ static bool sample_by_removal(Task *task, Random *random, size_t n, size_t size,
     for (size_t i = 0; i < n; i++) remaining[i] = (uint32_t)i;
     draw(random, n, 1, size, out);
     for (size_t i = 0; i < size; i++) {
+        FETCH_AHEAD(remaining, out, i, size);
         const uint32_t place = out[i];
         out[i] = remaining[place];
         remaining[place] = remaining[n - 1 - i];

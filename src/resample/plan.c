@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 
-enum { DRAWN_AT_ONCE = 2048 };
+enum { DRAWN_AT_ONCE = 2048, CACHED_COUNTS = 1 << 18 };
 
 /* Each group must lie in one stratum. `rows` are in order of group. */
 static bool check_nesting(Task *task, const Problem *problem, const uint32_t *rows, size_t count) {
@@ -71,8 +71,10 @@ static bool draw_unit_folds(Task *task, Random *random, const Units *units, size
         const size_t shift = largest < count ? start : 0;
         for (size_t block = 0, i = 0; i < size; block++) {
             const uint32_t fold = (uint32_t)((block + shift) % count);
-            for (const size_t end = i + size / count + (block < size % count); i < end; i++)
+            for (const size_t end = i + size / count + (block < size % count); i < end; i++) {
+                FETCH_AHEAD(fold_of + start, drawn, i, size);
                 fold_of[start + drawn[i]] = fold;
+            }
         }
     }
     return drawn;
@@ -99,7 +101,10 @@ static void count_draws(Random *random, size_t size, Count *counts) {
         uint32_t drawn[DRAWN_AT_ONCE];
         const size_t count = min_size(DRAWN_AT_ONCE, size - done);
         sample_with_replacement(random, size, count, drawn);
-        for (size_t i = 0; i < count; i++) counts[drawn[i]]++;
+        for (size_t i = 0; i < count; i++) {
+            if (size > CACHED_COUNTS) FETCH_AHEAD(counts, drawn, i, count);
+            counts[drawn[i]]++;
+        }
     }
 }
 
