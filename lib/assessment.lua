@@ -34,6 +34,17 @@ local function details_for(result)
     return details_of[result] or core.fail("this is a copy of an assessment; use the original")
 end
 
+local FIELDS = {}
+for name in
+    string.gmatch(
+        [[n df train cp aic bic gcv press loocv cv cv_se boot boot_loo boot632 boot632plus boot_optimism
+    test test_se predictions auc]],
+        "%S+"
+    )
+do
+    FIELDS[#FIELDS + 1], FIELDS[name] = name, true
+end
+
 local LOSSES = {
     squared = "squared error",
     absolute = "absolute error",
@@ -184,27 +195,28 @@ local function notes(result, details)
     return found
 end
 
+---The result is an ordinary table, so anything may have been stored in it.
+---@param result table
+local function check_numbers(result)
+    for _, name in ipairs(FIELDS) do
+        local value = rawget(result, name)
+        if value and name ~= "predictions" and type(value) ~= "number" then
+            core.fail(string.format("the assessment's field '%s' must be a number", name))
+        end
+    end
+end
+
 ---@param result table
 ---@return string
 local function format(result)
     local details = details_for(result)
+    check_numbers(result)
     local facts = { printer.rows(details.fit) }
     facts[#facts + 1] = printer.tuning(details.fit)
     facts[#facts + 1] = result.df and "df " .. number.format(result.df, 4)
     facts[#facts + 1] = "scored by " .. LOSSES[details.loss]
     local heading = text.wrapped(printer.title(details.fit)) .. "\n" .. text.clauses(facts)
     return text.blocks(heading, estimates(result, details), text.lines(notes(result, details)))
-end
-
-local FIELDS = {}
-for name in
-    string.gmatch(
-        [[n df train cp aic bic gcv press loocv cv cv_se boot boot_loo boot632 boot632plus boot_optimism
-    test test_se predictions auc]],
-        "%S+"
-    )
-do
-    FIELDS[#FIELDS + 1], FIELDS[name] = name, true
 end
 
 ---A field that does not apply is nil, but a misspelt one is an error.

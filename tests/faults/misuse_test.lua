@@ -226,6 +226,33 @@ t.test("a copy of an assessment says what it is", function()
     t.fails("this is a copy of an assessment", tostring, copy)
 end)
 
+t.test("an assessment whose number was replaced names the field", function()
+    local fit = line(methods.data(1))
+    for _, name in ipairs { "df", "train", "cv", "cv_se", "aic" } do
+        for _, value in ipairs { "text", "12", {}, true } do
+            local result = assess(fit)
+            result[name] = value
+            t.fails("the assessment's field '" .. name .. "' must be a number", tostring, result)
+        end
+    end
+    local labelled = assess(fit)
+    labelled.label, labelled.cv = "mine", 12.5
+    t.contains(tostring(labelled), "12.5")
+end)
+
+t.test("summary passes on an error in loading its module", function()
+    local modules = require "support.modules"
+    modules["summary.matrix"] = nil
+    setmetatable(modules, {
+        __index = function(_, name)
+            if name == "summary.matrix" then error("the module is damaged") end
+        end,
+    })
+    local _, message = pcall(summary, diag(2))
+    setmetatable(modules, nil)
+    t.contains(tostring(message), "the module is damaged")
+end)
+
 t.test("the covariance of two tables with no rows is missing", function()
     local result = cov(matrix({}, { nrow = 0, ncol = 3 }), matrix({}, { nrow = 0, ncol = 5 }))
     t.equal({ nrow(result), ncol(result), result[3][5] }, { 3, 5, NA })
