@@ -1,7 +1,7 @@
 -- The marks as text, CSV or JSON. Names, messages and output come from students, and stay text.
 local core = require "core"
 local grid = require "print.grid"
-local sheet = require "print.sheet"
+local text = require "print.text"
 local verdict = require "marking.verdict"
 
 local formats = {}
@@ -24,7 +24,7 @@ end
 local function feedback(answer, with_passes)
     local lines = {}
     for _, message in ipairs(answer.errors) do
-        table.insert(lines, "ERROR " .. sheet.escaped(message))
+        table.insert(lines, "ERROR " .. text.escaped(message))
     end
     for _, check in ipairs(answer.checks) do
         if check.failure or with_passes then
@@ -42,7 +42,7 @@ local function table_of_marks(marks)
         { header = "score" }, { header = "maximum" }, { header = "percent" }
     local notes = { header = "", left = true }
     for i, answer in ipairs(marks.answers) do
-        files[i], scores[i] = sheet.escaped(answer.file), amount(answer.score)
+        files[i], scores[i] = text.escaped(answer.file), amount(answer.score)
         maxima[i] = amount(marks.maximum)
         shares[i] = marks.maximum > 0 and string.format("%.0f", 100 * answer.score / marks.maximum)
             or ""
@@ -62,7 +62,7 @@ function formats.text(marks)
             1,
             string.format(
                 "%s: %s of %s",
-                sheet.escaped(answer.file),
+                text.escaped(answer.file),
                 amount(answer.score),
                 amount(marks.maximum)
             )
@@ -73,10 +73,10 @@ function formats.text(marks)
     return table.concat(blocks, "\n\n") .. "\n"
 end
 
----@param text string
+---@param raw string
 ---@return string
-local function cell(text)
-    return core.csv_cell(sheet.escaped(text))
+local function cell(raw)
+    return core.csv_cell(text.escaped(raw))
 end
 
 ---@param marks Marks
@@ -99,11 +99,11 @@ function formats.csv(marks)
     return table.concat(lines, "\n") .. "\n"
 end
 
----@param text? string
+---@param raw? string
 ---@return string
-local function json_string(text)
-    if not text then return "null" end
-    local valid = string.gsub(text, "[^\n\t]+", sheet.escaped)
+local function json_string(raw)
+    if not raw then return "null" end
+    local valid = string.gsub(raw, "[^\n\t]+", text.escaped)
     local escapes = { ["\n"] = "\\n", ["\t"] = "\\t", ['"'] = '\\"', ["\\"] = "\\\\" }
     return '"' .. string.gsub(valid, '[\n\t"\\]', escapes) .. '"'
 end

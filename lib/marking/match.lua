@@ -1,8 +1,8 @@
 -- Compares an answer's value with the wanted one. Only numbers, text and booleans are ever tested
 -- for equality, so an answer's metamethods have no say.
 local core = require "core"
-local sheet = require "print.sheet"
 local tenfold = require "tenfold"
+local text = require "print.text"
 
 local match = {}
 
@@ -34,7 +34,7 @@ end
 local function show(value)
     local kind = kind_of(value)
     if kind == "number" then return value ~= value and "NA" or string.format("%.10g", value) end
-    if kind == "string" then return '"' .. sheet.harmless(value) .. '"' end
+    if kind == "string" then return '"' .. text.harmless(value) .. '"' end
     if kind == "boolean" or kind == "nil" then return tostring(value) end
     return (string.find(kind, "^[aeiou]") and "an " or "a ") .. kind
 end
@@ -118,8 +118,8 @@ local function compare_shape(got, want)
         return "the check is at fault: compare numbers, and not a whole " .. want.kind
     end
     if want.text then
-        local text = kind == "formula" and tostring(got) or show(got)
-        return text ~= want.text and "got " .. text .. ", want " .. want.text or nil
+        local shown = kind == "formula" and tostring(got) or show(got)
+        return shown ~= want.text and "got " .. shown .. ", want " .. want.text or nil
     end
     if not is_compound(got) or (want.length and not SEQUENCES[kind]) then
         return string.format("got %s, want a %s", show(got), want.kind)

@@ -1,7 +1,7 @@
 -- What a check decides, and the check() of ordinary scripts, which prints it.
 local core = require "core"
 local match = require "marking.match"
-local sheet = require "print.sheet"
+local text = require "print.text"
 
 local verdict = {}
 
@@ -40,10 +40,10 @@ end
 ---@param hint? string
 ---@return string
 function verdict.text(name, failure, hint)
-    if not failure then return "ok    " .. sheet.escaped(name) end
+    if not failure then return "ok    " .. text.escaped(name) end
     return "FAIL  "
-        .. sheet.escaped(name .. ": " .. failure)
-        .. (hint and "\n      Hint: " .. sheet.escaped(hint) or "")
+        .. text.escaped(name .. ": " .. failure)
+        .. (hint and "\n      Hint: " .. text.escaped(hint) or "")
 end
 
 ---@param arguments CheckArguments

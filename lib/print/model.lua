@@ -1,7 +1,6 @@
 -- Models as text, and the descriptions that summaries and assessments share with them.
 local grid = require "print.grid"
 local number = require "print.number"
-local sheet = require "print.sheet"
 local tenfold = require "tenfold"
 local text = require "print.text"
 
@@ -45,7 +44,7 @@ function printer.tuning(fit)
     if fit.by == "none" then return "a path over " .. fit.tuning .. ", with no choice made" end
     local value = fit[fit.tuning]
     local shown = type(value) == "number" and number.format(value, 5) or tostring(value)
-    local setting = fit.tuning .. " = " .. sheet.harmless(shown)
+    local setting = fit.tuning .. " = " .. text.harmless(shown)
     if not fit.by then return setting end
     local rule = fit.rule == "1se" and " and the one-standard-error rule" or ""
     return setting .. ", chosen by " .. CRITERIA[fit.by] .. rule
@@ -151,7 +150,7 @@ local function coefficients(fit)
         if value == 0 and i > 1 and linear.tuning then
             zeros = zeros + 1
         elseif #values < MOST_COEFFICIENTS then
-            terms[#terms + 1], values[#values + 1] = sheet.harmless(names[i]), value
+            terms[#terms + 1], values[#values + 1] = text.harmless(names[i]), value
         end
     end
     local lines = grid.lines { terms, printer.aligned(values, "coefficient") }

@@ -4,12 +4,12 @@ local core = require "core"
 local grid = require "print.grid"
 local number = require "print.number"
 local tenfold = require "tenfold"
+local text = require "print.text"
 
 local sheet = {}
 
 local MOST_ROWS, TOP_ROWS, BOTTOM_ROWS = 60, 10, 5
 local MOST_LINES = 100
-local WIDEST_CELL = 60
 local GAP = 2
 
 ---@class SheetStyle
@@ -18,43 +18,10 @@ local GAP = 2
 ---@field label fun(i: integer): string for a row that has no name
 ---@field digits? integer
 
-local function escape(bytes)
-    return (
-        string.gsub(bytes, ".", function(byte)
-            return ({ ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" })[byte]
-                or string.format("\\x%02X", string.byte(byte))
-        end)
-    )
-end
-
----Valid UTF-8 that cannot move the cursor or reorder the line.
----@param text string
----@return string
-function sheet.escaped(text)
-    if not utf8.len(text) then text = string.gsub(text, "[\128-\255]", escape) end
-    for _, control in ipairs { "%c", "\194[\128-\159]", "\226\128[\168-\174]", "\226\129[\166-\169]" } do
-        text = string.gsub(text, control, escape)
-    end
-    return text
-end
-
----The same, and too short to fill the line.
----@param text string
----@return string
-local function harmless(text)
-    text = sheet.escaped(text)
-    if core.display_width(text) <= WIDEST_CELL then return text end
-    for length = WIDEST_CELL - 3, 1, -1 do
-        local start = string.sub(text, 1, (utf8.offset(text, length + 1) or 0) - 1)
-        if core.display_width(start) <= WIDEST_CELL - 3 then return start .. "..." end
-    end
-    return "..."
-end
-
 ---@param values (number|string|boolean)[]
 ---@param digits? integer
 ---@return GridColumn
-local function format_cells(values, digits)
+function sheet.format_cells(values, digits)
     local kind = "number"
     for _, value in ipairs(values) do
         if value == value then kind = type(value) end
@@ -62,7 +29,7 @@ local function format_cells(values, digits)
     if kind == "number" then return number.column(values, digits) end
     local cells, missing = { left = kind == "string" }, kind == "string" and "<NA>" or "NA"
     for i, value in ipairs(values) do
-        cells[i] = value ~= value and missing or harmless(tostring(value))
+        cells[i] = value ~= value and missing or text.harmless(tostring(value))
     end
     return cells
 end
@@ -91,7 +58,7 @@ local function label_column(parts, style)
         if k > 1 then cells[#cells + 1] = "..." end
         for i = 1, #part.data do
             local name = names and names[i] or ""
-            cells[#cells + 1] = name ~= "" and harmless(name) or style.label(part.offset + i)
+            cells[#cells + 1] = name ~= "" and text.harmless(name) or style.label(part.offset + i)
         end
         cells.left = names ~= nil
     end
@@ -107,9 +74,9 @@ local function data_column(parts, j, style)
     for _, part in ipairs(parts) do
         table.move(tenfold.column(part.data, j), 1, #part.data, #values + 1, values)
     end
-    local cells = format_cells(values, style.digits)
+    local cells = sheet.format_cells(values, style.digits)
     if #parts > 1 then table.insert(cells, TOP_ROWS + 1, "") end
-    cells.header = harmless(style.header(j))
+    cells.header = text.harmless(style.header(j))
     return cells
 end
 
@@ -135,22 +102,15 @@ local function wrap(parts, style, width)
     return blocks, shown
 end
 
----@param count integer
----@param noun string
----@return string
-local function counted(count, noun)
-    return string.format("%d %s%s", count, noun, count == 1 and "" or "s")
-end
-
 ---@param x any
 ---@param shown integer
 ---@param style SheetStyle
 ---@param width integer
 ---@return string
 local function hidden_columns(x, shown, style, width)
-    local line = counted(tenfold.ncol(x) - shown, "column") .. " not shown:"
+    local line = text.counted(tenfold.ncol(x) - shown, "column") .. " not shown:"
     for j = shown + 1, tenfold.ncol(x) do
-        local longer = line .. " " .. harmless(style.header(j))
+        local longer = line .. " " .. text.harmless(style.header(j))
         if core.display_width(longer) > width - 4 then return line .. " ..." end
         line = longer
     end
@@ -167,13 +127,13 @@ function sheet.format(x, style)
     local size = string.format(
         "%s of %s and %s",
         style.kind,
-        counted(rows, "row"),
-        counted(columns, "column")
+        text.counted(rows, "row"),
+        text.counted(columns, "column")
     )
     if rows > MOST_ROWS and columns > 0 then
         lines[#lines + 1] = size
             .. "; "
-            .. counted(rows - TOP_ROWS - BOTTOM_ROWS, "row")
+            .. text.counted(rows - TOP_ROWS - BOTTOM_ROWS, "row")
             .. " not shown"
     elseif rows == 0 or columns == 0 or shown < columns then
         lines[#lines + 1] = size
@@ -181,7 +141,5 @@ function sheet.format(x, style)
     if shown < columns then lines[#lines + 1] = hidden_columns(x, shown, style, width) end
     return table.concat(lines, "\n")
 end
-
-sheet.harmless, sheet.format_cells = harmless, format_cells
 
 return sheet

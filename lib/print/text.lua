@@ -1,10 +1,45 @@
--- Sentences for printed results.
+-- Text for printed results: the user's own made safe to show, and sentences.
 local core = require "core"
-local sheet = require "print.sheet"
 
 local text = {}
 
 local MOST_LISTED = 8
+local WIDEST_NAME = 60
+
+---@param bytes string
+---@return string
+local function escape(bytes)
+    return (
+        string.gsub(bytes, ".", function(byte)
+            return ({ ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" })[byte]
+                or string.format("\\x%02X", string.byte(byte))
+        end)
+    )
+end
+
+---Valid UTF-8 that cannot move the cursor or reorder the line.
+---@param raw string
+---@return string
+function text.escaped(raw)
+    if not utf8.len(raw) then raw = string.gsub(raw, "[\128-\255]", escape) end
+    for _, control in ipairs { "%c", "\194[\128-\159]", "\226\128[\168-\174]", "\226\129[\166-\169]" } do
+        raw = string.gsub(raw, control, escape)
+    end
+    return raw
+end
+
+---The same, and too short to fill the line.
+---@param raw string
+---@return string
+function text.harmless(raw)
+    local safe = text.escaped(raw)
+    if core.display_width(safe) <= WIDEST_NAME then return safe end
+    for length = WIDEST_NAME - 3, 1, -1 do
+        local start = string.sub(safe, 1, (utf8.offset(safe, length + 1) or 0) - 1)
+        if core.display_width(start) <= WIDEST_NAME - 3 then return start .. "..." end
+    end
+    return "..."
+end
 
 ---"1 row", "2 rows"
 ---@param count integer
@@ -21,7 +56,7 @@ end
 function text.listed(names, most)
     local shown = {}
     for i = 1, math.min(#names, most or MOST_LISTED) do
-        shown[i] = sheet.harmless(names[i])
+        shown[i] = text.harmless(names[i])
     end
     local rest = #names - #shown
     return table.concat(shown, ", ") .. (rest > 0 and string.format(" and %d more", rest) or "")

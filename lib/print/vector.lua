@@ -3,6 +3,7 @@ local core = require "core"
 local grid = require "print.grid"
 local sheet = require "print.sheet"
 local tenfold = require "tenfold"
+local text = require "print.text"
 
 local printer = {}
 
@@ -35,7 +36,7 @@ end
 local function named_lines(cells, names, width)
     local blocks, used = {}, width
     for i, cell in ipairs(cells) do
-        local column = { cell, header = sheet.harmless(names[i]) }
+        local column = { cell, header = text.harmless(names[i]) }
         used = used + GAP + grid.width(column)
         if used > width then
             blocks[#blocks + 1], used = {}, grid.width(column)
@@ -56,7 +57,7 @@ local function levels_line(levels, width)
     local line, rest = "Levels:", " ... (" .. #levels .. " in all)"
     local fitting = line
     for k, level in ipairs(levels) do
-        line = line .. (k > 1 and ", " or " ") .. sheet.harmless(level)
+        line = line .. (k > 1 and ", " or " ") .. text.harmless(level)
         if core.display_width(line) > width then return fitting .. rest end
         if core.display_width(line .. rest) <= width then fitting = line end
     end

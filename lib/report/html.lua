@@ -1,22 +1,22 @@
 -- Users' text as HTML.
 local core = require "core"
-local sheet = require "print.sheet"
+local text = require "print.text"
 
 local html = {}
 
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
 local SAFE_SCHEMES = { http = true, https = true, mailto = true }
 
----@param text string
+---@param raw string
 ---@return string
-local function printable(text)
-    return (string.gsub(string.gsub(text, "\r\n?", "\n"), "[^\n\t]+", sheet.escaped))
+local function printable(raw)
+    return (string.gsub(string.gsub(raw, "\r\n?", "\n"), "[^\n\t]+", text.escaped))
 end
 
----@param text string
+---@param raw string
 ---@return string
-function html.text(text)
-    return (string.gsub(printable(text), '[&<>"]', ENTITIES))
+function html.text(raw)
+    return (string.gsub(printable(raw), '[&<>"]', ENTITIES))
 end
 
 ---@param address string
@@ -30,10 +30,10 @@ end
 
 ---The page fetches nothing and runs nothing, so a picture becomes a link, and a link to a script
 ---becomes plain text.
----@param text string
+---@param raw string
 ---@return string
-function html.markdown(text)
-    local result = core.markdown(printable(text), "html")
+function html.markdown(raw)
+    local result = core.markdown(printable(raw), "html")
     result = string.gsub(result, '<img src="([^"]*)" alt="([^"]*)"[^>]*>', function(address, label)
         return string.format('<a href="%s">%s</a>', address, label ~= "" and label or address)
     end)

@@ -3,8 +3,8 @@ local class = require "class"
 local core = require "core"
 local grid = require "print.grid"
 local number = require "print.number"
-local sheet = require "print.sheet"
 local tenfold = require "tenfold"
+local text = require "print.text"
 local vector = require "summary.vector"
 
 local summary = {}
@@ -52,19 +52,19 @@ local function format_levels(counts, width)
     local function list(shown, most)
         local names, items = tenfold.names(shown), {}
         for k = 1, math.min(#shown, most) do
-            items[k] = sheet.harmless(names[k]) .. ": " .. shown[k]
+            items[k] = text.harmless(names[k]) .. ": " .. shown[k]
         end
         if most < #counts then items[#items + 1] = "and " .. #counts - most .. " more" end
         return table.concat(items, ", ")
     end
-    local text = list(counts, MOST_LEVELS)
-    if #counts <= MOST_LEVELS and core.display_width(text) <= width then return text end
+    local line = list(counts, MOST_LEVELS)
+    if #counts <= MOST_LEVELS and core.display_width(line) <= width then return line end
     local commonest = tenfold.head(tenfold.sort(counts, true), MOST_LEVELS)
     for most = #commonest, 1, -1 do
-        text = list(commonest, most)
-        if core.display_width(text) <= width then break end
+        line = list(commonest, most)
+        if core.display_width(line) <= width then break end
     end
-    return text
+    return line
 end
 
 ---@param columns ColumnSummary[]
@@ -84,7 +84,7 @@ end
 local FrameSummary = class("frame_summary", {
     __tostring = function(result)
         local layout = layouts[result]
-        local parts = { layout.rows .. (layout.rows == 1 and " row" or " rows") }
+        local parts = { text.counted(layout.rows, "row") }
         if layout.numbers[1] then parts[#parts + 1] = format_numbers(layout.numbers) end
         if layout.counts[1] then parts[#parts + 1] = format_counts(layout.counts) end
         return table.concat(parts, "\n\n")
@@ -98,7 +98,7 @@ function summary.summarize(x)
     for name, column in pairs(x) do
         result[name] = vector.summarize(column)
         local group = core.vector_kind(column) == "number" and layout.numbers or layout.counts
-        group[#group + 1] = { name = sheet.harmless(name), values = result[name] }
+        group[#group + 1] = { name = text.harmless(name), values = result[name] }
     end
     layouts[result] = layout
     return setmetatable(result, FrameSummary)

@@ -4,7 +4,6 @@ local core = require "core"
 local grid = require "print.grid"
 local number = require "print.number"
 local printer = require "print.model"
-local sheet = require "print.sheet"
 local tenfold = require "tenfold"
 local text = require "print.text"
 
@@ -49,7 +48,7 @@ end
 local function coefficient_table(summary)
     local frame, fit = summary.coefficients, summary.fit
     if not frame then return "" end
-    local terms = formatted(frame.term, "", sheet.harmless)
+    local terms = formatted(frame.term, "", text.harmless)
     local columns = { terms, printer.aligned(frame.estimate, "estimate") }
     terms.left = true
     if summary.tested then
@@ -66,7 +65,7 @@ local function coefficient_table(summary)
         columns[3] = printer.aligned(tenfold.coef(fit, { standardized = true }), "per sd", 4)
     end
     if type(fit.response) == "table" then
-        table.insert(columns, 1, formatted(frame.response, "response", sheet.harmless))
+        table.insert(columns, 1, formatted(frame.response, "response", text.harmless))
         columns[1].left = true
     end
     return table.concat(grid.lines(columns), "\n")
