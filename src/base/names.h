@@ -23,5 +23,10 @@ const char *did_you_mean(Task *task, const char *name, const char *const *items,
 /* "'a', 'b', 'c' and 4 more", for a message. */
 const char *quoted_list(Task *task, const char *const *items, size_t count);
 
+/* The ending of a noun that follows this number in a message. */
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 /* sprintf into the task's arena; NULL on failure. */
 char *text_format(Task *task, const char *format, ...) PRINTF_LIKE(2, 3);

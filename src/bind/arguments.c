@@ -169,7 +169,7 @@ static bool accept_positional(Call *call, int count) {
         if (lua_isnil(call->L, slot)) continue;
         if (slot > declared)
             return fail(call->task, "takes %d argument%s by position, not %d%s", declared,
-                        declared == 1 ? "" : "s", count,
+                        plural(declared), count,
                         signature->count > signature->positional ? " (give options by name)" : "");
         if (!accept(call, (size_t)slot - 1, slot)) return false;
     }

@@ -129,7 +129,7 @@ static int model_matrix(Call *call) {
     if (!design) return 0;
     const size_t dropped = frame->data_rows - design->rows;
     if (dropped)
-        warning(task, "%zu row%s with a missing value %s dropped", dropped, dropped == 1 ? "" : "s",
+        warning(task, "%zu row%s with a missing value %s dropped", dropped, plural(dropped),
                 dropped == 1 ? "was" : "were");
     return push_matrix(call->L, design_matrix(task, design, frame->variables->row_names));
 }

@@ -23,7 +23,7 @@ bool add_keys(Call *call, FrameBuilder *keys, const Frame *data, int slot, const
     if (keys->rows == NOT_FOUND) keys->rows = key->length;
     if (key->length != keys->rows)
         return fail(task, "a vector of %zu element%s was given for %zu rows", key->length,
-                    key->length == 1 ? "" : "s", keys->rows);
+                    plural(key->length), keys->rows);
     return builder_add(task, keys, name, key);
 }
 

@@ -35,7 +35,7 @@ static int get_other_row(Call *call) {
     if (lua_tonumber(L, 2) == (double)matrix->rows + 1) return 0;
     if (isnan(lua_tonumber(L, 2))) return fail(call->task, "an index cannot be NA");
     return fail(call->task, "no row %.10g in a matrix of %zu row%s", lua_tonumber(L, 2),
-                matrix->rows, matrix->rows == 1 ? "" : "s");
+                matrix->rows, plural(matrix->rows));
 }
 
 static int get_row(lua_State *L) {

@@ -93,7 +93,7 @@ static Side column_side(const Call *call) {
 
 static bool refuse_position(Call *call, Side side, double position) {
     return fail(call->task, "no %s %.15g in a %s of %zu %s%s", side.noun, position,
-                arg(call, "x")->type, side.count, side.noun, side.count == 1 ? "" : "s");
+                arg(call, "x")->type, side.count, side.noun, plural(side.count));
 }
 
 static size_t find_name(Call *call, Side side, const char *name) {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/decimal.h"
+
 static const char *const keywords[] = {"and", "or", "not", "true", "false"};
 
 /* Longer symbols come before those that they start with. */
@@ -22,10 +24,6 @@ static const struct {
     {"%in%", "write is_in(x, {...})"},
     {"**", "write ^ for a power"},
 };
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 static bool starts_name(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (unsigned char)c >= 0x80;

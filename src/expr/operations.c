@@ -150,8 +150,7 @@ VECTORISED_EXACT static size_t count_negative(const double *values, size_t count
 static void warn_of_negatives(Task *task, const char *function, const Column *x) {
     const size_t count = count_negative(x->values, x->length);
     if (count)
-        warning(task, "%s gives NA for %zu negative number%s", function, count,
-                count == 1 ? "" : "s");
+        warning(task, "%s gives NA for %zu negative number%s", function, count, plural(count));
 }
 
 Column *apply_unary(Task *task, Unary operation, const Column *x) {

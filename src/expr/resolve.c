@@ -182,7 +182,7 @@ static size_t find_parameter(Task *task, const Builtin *builtin, const Node *cal
         fail(task, "%s() has no option '%s'%s", call->text, label,
              did_you_mean(task, label, builtin->parameters, count));
     else
-        fail(task, "%s() takes at most %zu argument%s", call->text, count, count == 1 ? "" : "s");
+        fail(task, "%s() takes at most %zu argument%s", call->text, count, plural(count));
     return NOT_FOUND;
 }
 

@@ -46,7 +46,7 @@ static bool refuse_position(Task *task, double position, size_t length) {
     if (fabs(position) <= (double)length)
         return fail(task, "positive and negative indexes cannot be mixed");
     return fail(task, "index %.15g is out of range: the vector has %zu element%s", position, length,
-                length == 1 ? "" : "s");
+                plural(length));
 }
 
 static bool select_by_position(Task *task, const Column *index, double sign, size_t length,
@@ -126,7 +126,7 @@ bool assign_elements(Task *task, Column *column, Selection selection, const Colu
     const size_t step = value->length != 1;
     if (step && value->length != selection.count)
         return fail(task, "cannot assign %zu values to %zu element%s", value->length,
-                    selection.count, selection.count == 1 ? "" : "s");
+                    selection.count, plural(selection.count));
     /* The snapshot keeps the values apart in v[order] = v. */
     if (!(value = column_snapshot(task, value)) || !column_writable(task, column)) return false;
     const Column *target = column;

@@ -2,28 +2,24 @@
 
 #include <string.h>
 
+#include "base/room.h"
+
 Column *unnamed_snapshot(Task *task, const Column *column) {
     Column unnamed = *column;
     unnamed.names = NULL;
     return column_snapshot(task, &unnamed);
 }
 
-static bool make_room(Task *task, FrameBuilder *builder) {
-    const size_t count = builder->names.count;
-    if (count < builder->capacity) return true;
-    builder->capacity = max_size(8, 2 * count);
-    Column **columns = NEW(task, Column *, builder->capacity);
-    for (size_t j = 0; columns && j < count; j++) columns[j] = builder->columns[j];
-    builder->columns = columns;
-    return columns;
-}
-
 bool builder_add(Task *task, FrameBuilder *builder, const char *name, const Column *column) {
-    if (failed(task) || !make_room(task, builder)) return false;
+    if (failed(task)) return false;
     if (column->length != builder->rows)
         return fail(task, "column '%s' has %zu value%s, but the frame has %zu rows", name,
-                    column->length, column->length == 1 ? "" : "s", builder->rows);
+                    column->length, plural(column->length), builder->rows);
     const size_t place = builder->names.count;
+    Column **columns =
+        make_room(task, builder->columns, place, 1, &builder->capacity, sizeof(Column *));
+    if (!columns) return false;
+    builder->columns = columns;
     if (dictionary_add(task, &builder->names, name, strlen(name)) != place)
         return fail(task, "two columns would be called '%s'", name);
     builder->columns[place] = unnamed_snapshot(task, column);

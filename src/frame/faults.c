@@ -1,10 +1,11 @@
 #include "frame/faults.h"
 
+#include "base/names.h"
+
 bool fail_as_ragged(Task *task, const Source *source, size_t offset, size_t count, size_t width) {
     return fail(
         task, "line %zu has %zu cell%s, but the table has %zu column%s; %s, or give sep= or skip=",
-        source_line(task, source, offset), count, count == 1 ? "" : "s", width,
-        width == 1 ? "" : "s",
+        source_line(task, source, offset), count, plural(count), width, plural(width),
         count > width ? "quote any cell that holds the separator" : "complete or remove the line");
 }
 

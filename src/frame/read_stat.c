@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/progress.h"
+#include "base/room.h"
 #include "frame/fields.h"
 #include "frame/spelling.h"
 #include "frame/stat_column.h"
@@ -147,15 +148,6 @@ static int status_of(const Import *import) {
     return keep_going(import->task) ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
 }
 
-/* A list of `count` items with room for one more, which is zero. */
-static void *with_room(Task *task, void *items, size_t count, size_t *room, size_t size) {
-    if (count < *room) return items;
-    void *larger = allocate_zeros(task, 2 * count + 1, size);
-    if (!larger) return items;
-    *room = 2 * count + 1;
-    return count ? memcpy(larger, items, count * size) : larger;
-}
-
 static const char *checked_text(Task *task, const char *text) {
     if (!text) return "";
     if (!is_text(span_of(text))) fail(task, "its text is not UTF-8; give the file's encoding=");
@@ -164,8 +156,12 @@ static const char *checked_text(Task *task, const char *text) {
 
 static size_t label_set_named(Import *import, const char *name) {
     if (!name) return NOT_FOUND;
-    import->label_sets = with_room(import->task, import->label_sets, import->set_names.count,
-                                   &import->set_room, sizeof(ValueLabel *));
+    const size_t fresh = import->set_names.count;
+    ValueLabel **sets = make_room(import->task, import->label_sets, fresh, 1, &import->set_room,
+                                  sizeof(ValueLabel *));
+    if (!sets) return NOT_FOUND;
+    sets[fresh] = NULL;
+    import->label_sets = sets;
     return dictionary_add(import->task, &import->set_names, name,
                           strnlen(name, import->longest_set_name));
 }
@@ -191,9 +187,10 @@ static int take_variable(int index, readstat_variable_t *variable, const char *l
                          void *context) {
     Import *import = context;
     Task *task = import->task;
-    import->variables =
-        with_room(task, import->variables, import->count, &import->room, sizeof(StatVariable));
+    StatVariable *variables =
+        make_room(task, import->variables, import->count, 1, &import->room, sizeof *variables);
     if (failed(task) || (size_t)index != import->count) return READSTAT_HANDLER_ABORT;
+    import->variables = variables;
     import->variables[import->count++] = (StatVariable){
         .name = checked_text(task, readstat_variable_get_name(variable)),
         .label_set = label_set_named(import, labels),

@@ -123,7 +123,7 @@ static bool finish_scale(Task *task, const Survey *survey, const Axis *axis, con
         return fail(task, "the %s axis shows categories, so it cannot be logarithmic", name);
     if (survey->not_positive)
         warning(task, "the logarithmic %s axis leaves out %zu value%s at or below zero", name,
-                survey->not_positive, survey->not_positive == 1 ? "" : "s");
+                survey->not_positive, plural(survey->not_positive));
     if (scale->categories.count && isnan(axis->from) && isnan(axis->to)) {
         scale->first = fmin(1, round(survey->low)) - CATEGORY_MARGIN;
         scale->last = fmax((double)scale->categories.count, round(survey->high)) + CATEGORY_MARGIN;

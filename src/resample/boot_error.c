@@ -23,7 +23,7 @@ static size_t kept_rows(const Job *job) {
     return job->keeps_coefficients ? problem->columns + 1 : problem->rows;
 }
 
-static bool make_room(Task *task, const Resamples *block, void *context) {
+static bool begin_block(Task *task, const Resamples *block, void *context) {
     Job *job = context;
     job->kept = dense_new(task, kept_rows(job), block->count * job->sample->problem->responses);
     return job->kept.data;
@@ -133,7 +133,7 @@ bool bootstrap_error(Task *task, Refitter *refitter, const Units *units, Random 
     const Bootstrap bootstrap = {
         .count = count,
         .bytes_each = (kept_rows(&job) + BLOCK_ROWS) * problem->responses * sizeof(double),
-        .begin = make_room,
+        .begin = begin_block,
         .use = keep_refit,
         .parts = block_count(problem->rows, job.part_rows),
         .parts_call_lua = loss->kind == LOSS_CUSTOM,

@@ -3,10 +3,7 @@
 #include <string.h>
 
 #include "base/compiler.h"
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
+#include "base/decimal.h"
 
 static bool is_name_character(char c) {
     return (unsigned)((c | 0x20) - 'a') < 26 || c == '_' || is_digit(c) || (c & 0x80);

@@ -2,22 +2,12 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 64 };
-
-/* A larger copy of an array in the arena, or NULL. */
-static void *grow(Task *task, const void *items, size_t count, size_t capacity, size_t size) {
-    void *larger = allocate(task, capacity, size);
-    return larger && count ? memcpy(larger, items, count * size) : larger;
-}
+#include "base/room.h"
 
 static bool reserve(Code *code, size_t more) {
-    if (code->length + more < code->capacity) return true;
-    const size_t capacity = 2 * code->length + more + FIRST_CAPACITY;
-    char *text = grow(code->task, code->text, code->length, capacity, 1);
-    if (!text) return false;
-    code->text = text;
-    code->capacity = capacity;
-    return true;
+    char *text = make_room(code->task, code->text, code->length, more + 1, &code->capacity, 1);
+    if (text) code->text = text;
+    return text;
 }
 
 void code_add_span(Code *code, Span span) {
@@ -81,14 +71,10 @@ Span apply_edits(const Rewrite *rewrite, Span text) {
 }
 
 void declare_local(Rewrite *rewrite, Span name) {
-    const size_t count = rewrite->local_count;
-    if (count == rewrite->local_capacity) {
-        const size_t capacity = 2 * count + FIRST_CAPACITY;
-        Span *locals = grow(rewrite->task, rewrite->locals, count, capacity, sizeof *locals);
-        if (!locals) return;
-        rewrite->locals = locals;
-        rewrite->local_capacity = capacity;
-    }
+    Span *locals = make_room(rewrite->task, rewrite->locals, rewrite->local_count, 1,
+                             &rewrite->local_capacity, sizeof *locals);
+    if (!locals) return;
+    rewrite->locals = locals;
     rewrite->locals[rewrite->local_count++] = name;
 }
 
