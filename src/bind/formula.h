@@ -7,8 +7,8 @@
 extern const Class formula_class;
 
 /* Parses `text` and pushes the formula; returns 1, or 0 after a failure. The table at
- * `captured_slot` gives the Lua value of each plain name in it, and of the first part of each dotted
- * one. With slot 0, names are looked up in the globals. */
+ * `captured_slot` gives the Lua value of each plain name in it, and of the first part of each
+ * dotted one. With slot 0, names are looked up in the globals. */
 int push_formula(Call *call, const char *text, int captured_slot);
 
 /* From a formula or a string. NULL for anything else, which fails the task only if it is a string

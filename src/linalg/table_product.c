@@ -38,12 +38,13 @@ ALWAYS_INLINE void load_panel(Panel *restrict panel, const Table *table, size_t 
 ALWAYS_INLINE void add_tile(Dense out, const Panel *panel, Dense b, size_t first,
                             const size_t outputs) {
     Lanes tile[TILE_OUTPUTS][TILE_VECTORS] = {0};
-    for (size_t j = 0; j < panel->columns; j++)
+    for (size_t j = 0; j < panel->columns; j++) {
 #pragma GCC unroll 4
         for (size_t k = 0; k < outputs; k++)
 #pragma GCC unroll 3
             for (size_t v = 0; v < TILE_VECTORS; v++)
                 tile[k][v] += AT(b, first + k, j) * panel->x[j][v];
+    }
 #pragma GCC unroll 4
     for (size_t k = 0; k < outputs; k++) {
         double *column = dense_column(out, first + k);

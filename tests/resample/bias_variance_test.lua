@@ -29,19 +29,14 @@ t.test("the exact parts are those of the hat matrix", function()
     local bias2, left = (hat * truth(x) - truth(x)) ^ 2, eye(25) - hat
     local variance = sigma ^ 2 * diag(hat * transpose(hat))
     local train = bias2 + sigma ^ 2 * diag(left * transpose(left))
-    t.close(
-        points,
-        {
-            x = x,
-            truth = truth(x),
-            mean = hat * truth(x),
-            bias2 = bias2,
-            variance = variance,
-            train = train,
-        },
-        1e-12,
-        1
-    )
+    t.close(points, {
+        x = x,
+        truth = truth(x),
+        mean = hat * truth(x),
+        bias2 = bias2,
+        variance = variance,
+        train = train,
+    }, 1e-12, 1)
     t.equal(
         names(averaged),
         { "value", "df", "bias2", "variance", "mse", "noise", "risk", "train" }
