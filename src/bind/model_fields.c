@@ -7,11 +7,7 @@
 #include "bind/model_data.h"
 #include "bind/procedure.h"
 #include "resample/criteria.h"
-#include "resample/inference.h"
-#include "resample/prediction.h"
-
-/* Anything less is the rounding in two ways of adding up the same squares. */
-static const double LEAST_R2 = 1e-14;
+#include "resample/residuals.h"
 
 /* Each field pushes its value and returns 1, or returns 0 if it does not apply. */
 typedef int Field(Call *call, const Model *model);
@@ -47,10 +43,10 @@ static int field_df(Call *call, const Model *model) {
     return best.path && push_count(call, best.path->df[best.index]);
 }
 
-typedef double Measure(Task *task, const Model *model, size_t response);
+typedef double ResponseMeasure(Task *task, const Model *model, size_t response);
 
 /* A number, or for several responses a named vector. */
-static int push_for_each_response(Call *call, const Model *model, Measure *measure) {
+static int push_for_each_response(Call *call, const Model *model, ResponseMeasure *measure) {
     const Problem *problem = model->recipe.problem;
     const Dense values = dense_new(call->task, problem->responses, 1);
     if (!model->choice.best.path || !values.data) return 0;
@@ -59,45 +55,30 @@ static int push_for_each_response(Call *call, const Model *model, Measure *measu
     return push_vector_or_matrix(call, values, problem->design->response_names, NULL);
 }
 
-static double measure_rss(Task *task, const Model *model, size_t response) {
-    double rss = NAN;
-    response_rss(task, model, response, &rss);
-    return rss;
+static double response_sigma(Task *task, const Model *model, size_t response) {
+    if (model->coding.family != FAMILY_GAUSSIAN) return NAN;
+    return sqrt(response_variance(task, model, response));
 }
 
-static double measure_sigma(Task *task, const Model *model, size_t response) {
-    double variance = NAN;
-    if (model->coding.family == FAMILY_GAUSSIAN)
-        response_variance(task, model, response, &variance);
-    return sqrt(variance);
-}
-
-static double measure_null_rss(Task *task, const Model *model, size_t response) {
+static double response_null_rss(Task *task, const Model *model, size_t response) {
     (void)task;
     return null_rss(&model->sample, response);
 }
 
-static double measure_r2(Task *task, const Model *model, size_t response) {
-    const double total = null_rss(&model->sample, response);
-    if (model->coding.family == FAMILY_BINOMIAL || total == 0) return NAN;
-    const double r2 = 1 - measure_rss(task, model, response) / total;
-    return fabs(r2) < LEAST_R2 ? 0 : r2;
-}
-
 static int field_rss(Call *call, const Model *model) {
-    return push_for_each_response(call, model, measure_rss);
+    return push_for_each_response(call, model, response_rss);
 }
 
 static int field_sigma(Call *call, const Model *model) {
-    return push_for_each_response(call, model, measure_sigma);
+    return push_for_each_response(call, model, response_sigma);
 }
 
 static int field_r2(Call *call, const Model *model) {
-    return push_for_each_response(call, model, measure_r2);
+    return push_for_each_response(call, model, response_r2);
 }
 
 static int field_null_deviance(Call *call, const Model *model) {
-    return push_for_each_response(call, model, measure_null_rss);
+    return push_for_each_response(call, model, response_null_rss);
 }
 
 static int field_formula(Call *call, const Model *model) {

@@ -3,6 +3,7 @@
 #include "bind/model_data.h"
 #include "resample/inference.h"
 #include "resample/prediction.h"
+#include "resample/smoother.h"
 
 static int coef(Call *call) {
     const Model *model = arg_inner_model(call);

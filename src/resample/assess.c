@@ -6,11 +6,10 @@
 #include "resample/criteria.h"
 #include "resample/held_out.h"
 #include "resample/leave_out.h"
-#include "resample/prediction.h"
 #include "resample/score.h"
+#include "resample/test_error.h"
 
-/* The chance that a large resample holds a given row, and that it lacks it, as they are published.
- */
+/* The chances that a large resample holds a given row and that it lacks it, as published. */
 static const double HELD = 0.632, LACKED = 0.368;
 
 typedef struct Job {
@@ -72,8 +71,7 @@ static bool assess_criteria(Task *task, const Job *job) {
     return true;
 }
 
-/* A method for numbers may classify too: its response is boolean, or the loss is one for classes.
- */
+/* A method for numbers classifies too if its response is boolean, or the loss is for classes. */
 static bool classifies(const Job *job) {
     const Problem *problem = job->sample.problem;
     const LossKind loss = job->options->loss.kind;
@@ -189,60 +187,6 @@ static bool assess_bootstrap(Task *task, Job *job) {
     return true;
 }
 
-/* The rows that have every response and prediction, whose predictions are moved to the top. */
-static Rows keep_complete_rows(const Problem *test, Dense predictions, uint32_t *index) {
-    size_t count = 0;
-    for (size_t i = 0; i < test->rows; i++) {
-        bool complete = !test->weights || test->weights[i] > 0;
-        for (size_t r = 0; r < test->responses; r++) {
-            complete &= !isnan(test->y[r][i]) && !isnan(AT(predictions, i, r));
-            AT(predictions, count, r) = AT(predictions, i, r);
-        }
-        index[count] = (uint32_t)i;
-        count += complete;
-    }
-    return (Rows){index, 0, count};
-}
-
-/* The weighted mean m, and its standard error: √(n/(n − 1)·Σ w²(loss − m)²)/Σ w. */
-static Estimate mean_loss(const double *losses, const double *weights, Rows rows) {
-    double total = 0, weight = 0, squares = 0;
-    for (size_t i = 0; i < rows.count; i++) {
-        const double own = weights ? weights[row_at(rows, i)] : 1;
-        total += own * losses[i];
-        weight += own;
-    }
-    const double mean = total / weight, n = (double)rows.count;
-    for (size_t i = 0; i < rows.count; i++) {
-        const double part = (weights ? weights[row_at(rows, i)] : 1) / weight * (losses[i] - mean);
-        squares += part * part;
-    }
-    return (Estimate){mean, n > 1 ? sqrt(squares * n / (n - 1)) : NAN};
-}
-
-static bool assess_test(Task *task, const Job *job) {
-    Assessment *result = job->result;
-    Prediction prediction;
-    if (!model_predict(task, job->model, job->options->test, INTERVAL_NONE, 0, &prediction))
-        return false;
-    const Problem test = {.rows = prediction.fit.rows,
-                          .responses = prediction.fit.columns,
-                          .y = prediction.observed,
-                          .weights = job->options->test_weights};
-    uint32_t *index = NEW(task, uint32_t, test.rows);
-    if (!index) return false;
-    const Rows rows = keep_complete_rows(&test, prediction.fit, index);
-    if (rows.count == 0) return fail(task, "no row is complete");
-    if (!predictions_to_losses(task, &job->options->loss, &test, rows, prediction.fit))
-        return false;
-    const Estimate estimate = mean_loss(prediction.fit.data, test.weights, rows);
-    result->test = estimate.mean;
-    result->test_se = estimate.error;
-    result->test_rows = rows.count;
-    result->test_dropped = test.rows - rows.count;
-    return true;
-}
-
 static bool start_job(Task *task, Job *job) {
     const AssessOptions *options = job->options;
     const Recipe *recipe = options->retune ? &job->model->recipe : frozen_recipe(task, job->model);
@@ -269,7 +213,8 @@ bool assess(Task *task, const Model *model, const AssessOptions *options, Random
     result->boot_optimism = result->test = result->test_se = NAN;
 
     if (!assess_training(task, &job) || !assess_criteria(task, &job)) return false;
-    if (options->test && !assess_test(task, &job)) return fail_within(task, "in the test data");
+    if (options->test && !assess_test(task, model, options, result))
+        return fail_within(task, "in the test data");
     if (options->cross_validates && !assess_folds(task, &job)) return false;
     if (options->resamples && !assess_bootstrap(task, &job)) return false;
     result->left_out = job.refitter.left_out;

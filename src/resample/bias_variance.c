@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "resample/prediction.h"
+#include "resample/smoother.h"
 
 const char *const PART_NAMES[PART_COUNT] = {"df",    "bias2", "variance", "mse",
                                             "noise", "risk",  "train"};

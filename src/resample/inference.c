@@ -5,7 +5,7 @@
 #include "resample/criteria.h"
 #include "resample/exact_fit.h"
 #include "resample/moments.h"
-#include "resample/prediction.h"
+#include "resample/residuals.h"
 
 Names *coefficient_names(Task *task, const Problem *problem) {
     const char **items = NEW(task, const char *, problem->columns + 1);
@@ -78,10 +78,7 @@ static Dense unscaled_covariance(Task *task, const Model *model) {
 }
 
 static double dispersion(Task *task, const Model *model, size_t response) {
-    double variance = 1;
-    if (model->coding.family == FAMILY_GAUSSIAN)
-        response_variance(task, model, response, &variance);
-    return variance;
+    return model->coding.family == FAMILY_GAUSSIAN ? response_variance(task, model, response) : 1;
 }
 
 Dense coefficient_covariance(Task *task, const Model *model, size_t response) {
@@ -124,20 +121,6 @@ bool coefficient_table(Task *task, const Model *model, double level, Coefficient
         }
     }
     return !failed(task);
-}
-
-double null_rss(const Sample *sample, size_t response) {
-    const Problem *problem = sample->problem;
-    const double *y = problem->y[response];
-    const bool binomial = problem->family == FAMILY_BINOMIAL;
-    double mean = 0, total = 0;
-    for (size_t i = 0; i < problem->rows; i++) mean += sample_weight(sample, i) * (y[i] - y[0]);
-    mean = problem->design->intercept ? y[0] + mean / sample->weight : binomial ? 0.5 : 0;
-    for (size_t i = 0; i < problem->rows; i++)
-        if (sample->counts[i])
-            total += sample_weight(sample, i) *
-                     (binomial ? -2 * log(y[i] != 0 ? mean : 1 - mean) : pow(y[i] - mean, 2));
-    return !binomial && is_rounding_error(sample, response, NULL, total) ? 0 : total;
 }
 
 static bool fit_first_terms(Task *task, const Model *model, size_t terms, Step *step) {

@@ -27,9 +27,6 @@ typedef struct CoefficientTable {
 /* All but the estimates are NaN unless the method has tests. */
 bool coefficient_table(Task *task, const Model *model, double level, CoefficientTable *table);
 
-/* The RSS or deviance of the model with no predictors. */
-double null_rss(const Sample *sample, size_t response);
-
 /* One line of an analysis of variance or deviance: a fit, and its test against the one before. */
 typedef struct Step {
     double residual_df, rss;
