@@ -35,6 +35,5 @@ typedef struct FamilyRequest {
     bool lower_tail, log;
 } FamilyRequest;
 
-/* A missing argument gives a missing result. One out of range is a failure, and nothing is drawn.
- */
+/* A missing argument gives NaN. One out of range is a failure, and nothing is drawn. */
 bool evaluate_family(Task *task, const FamilyRequest *request, double *out, size_t count);

@@ -23,6 +23,5 @@ typedef bool ParallelBody(Task *task, size_t index, void *context);
  * into items by its size alone, and add up partial results in order. */
 bool parallel_for(Task *task, size_t count, ParallelBody *body, void *context);
 
-/* The same, but on the calling thread unless `threaded`: for small jobs, and those that call Lua.
- */
+/* The same, but on the calling thread unless `threaded`: for small jobs, and calls to Lua. */
 bool parallel_for_if(Task *task, bool threaded, size_t count, ParallelBody *body, void *context);

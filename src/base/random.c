@@ -114,8 +114,7 @@ static uint32_t random_index(Random *random, size_t n) {
 }
 
 /* Rejection sampling from the words at hand, without a branch on acceptance, which would be
- * mispredicted. Each accepted index lowers the bound by `shrink`. Returns how many, up to `size`.
- */
+ * mispredicted. Each one accepted lowers the bound by `shrink`. Returns how many, up to `size`. */
 ALWAYS_INLINE size_t draw_buffered(Random *random, size_t n, size_t shrink, size_t size,
                                    uint32_t *out) {
     const uint32_t mask = index_mask(n);

@@ -96,8 +96,7 @@ static int push_stacked_matrices(Call *call, const Pieces *pieces, Stacking stac
     return push_matrix(call->L, stack_matrices(call->task, parts, pieces->count, stacking));
 }
 
-/* Named arguments are further rows. A frame without columns adds nothing, so it can start a loop.
- */
+/* Named arguments are further rows. A frame with no columns adds nothing, so can start a loop. */
 static int push_stacked_frames(Call *call, const Pieces *pieces) {
     Task *task = call->task;
     const size_t given = (size_t)call->rest_count;

@@ -141,8 +141,7 @@ static int fit(Call *call) {
     return finish_model(call, model);
 }
 
-/* Pushes the signature: the data, the tuning options, the method's own, and those that it accepts.
- */
+/* Pushes the signature: the data, then the tuning, the method's own and its accepted options. */
 static const char *push_signature(lua_State *L, const Learner *learner) {
     luaL_Buffer text;
     luaL_buffinit(L, &text);

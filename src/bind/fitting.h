@@ -1,5 +1,4 @@
-/* The stages of a fitting function, which `learner` and `tune` share with the registered methods.
- */
+/* The stages of a fitting function, which `learner` and `tune` share with the other methods. */
 #pragma once
 
 #include "bind/model.h"

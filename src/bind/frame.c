@@ -53,8 +53,7 @@ static int refuse_index(Call *call) {
     return 0;
 }
 
-/* The frame's user value remembers its views by name, so that d.x[i] in a loop allocates nothing.
- */
+/* The frame's user value keeps its views by name, so that d.x[i] in a loop allocates nothing. */
 static int get_column(lua_State *L) {
     static const Function refusal = {.body = refuse_index};
     const Frame *frame = to_object(L, 1, &frame_class);
@@ -135,8 +134,7 @@ const Class frame_class = {
     .fast_metamethods = (const luaL_Reg[]){{"__index", get_column}, {0}},
 };
 
-/* The first piece that has a length sets the number of rows, and the first with names names them.
- */
+/* The first piece with a length sets the number of rows, and the first with names names them. */
 static void fit_rows(FrameBuilder *builder, size_t rows, const Names *row_names) {
     if (builder->rows == NOT_FOUND) builder->rows = rows;
     if (!builder->row_names) builder->row_names = row_names;

@@ -43,8 +43,7 @@ static void add_cycle(Task *task, FrameBuilder *builder, const char *name, const
     if (column) builder_add(task, builder, name, column);
 }
 
-/* The first columns of a table of coefficients: the response if there are several, term, estimate.
- */
+/* The first columns of a coefficient table: the response if there are several, term, estimate. */
 static bool start_table(Call *call, const Model *model, double level, CoefficientTable *table,
                         FrameBuilder *builder) {
     Task *task = call->task;

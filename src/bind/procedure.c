@@ -174,8 +174,7 @@ static const Model *try_value(Call *call, const Model *model, size_t place, bool
     return hold(call->task, inner) ? inner : NULL;
 }
 
-/* The first model tells the response. Every value is then judged on the rows that all of them keep.
- */
+/* The first model tells the response. Each value is then judged on the rows that all keep. */
 static bool fit_values(Call *call, Model *model, Procedure *procedure) {
     Task *task = call->task;
     bool *excluded = NEW_ZEROS(task, bool, model->data->rows);

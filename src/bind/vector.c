@@ -143,8 +143,7 @@ static int defer_to_operand(Call *call, int slot) {
     return 1;
 }
 
-/* A number as an operand, which allocates nothing: operations keep no reference to their operands.
- */
+/* A number as an operand, with no allocation: operations keep no reference to operands. */
 typedef struct Scalar {
     Column column;
     double value;
@@ -180,8 +179,7 @@ static int unary_operator(Call *call) {
     return column ? push_vector(call->L, apply_unary(call->task, operation, column)) : 0;
 }
 
-/* Lua makes a boolean of whatever `<` gives, which is right only for one element: runif(1) < 0.5.
- */
+/* Lua makes a boolean of whatever `<` gives, which suits only one element: runif(1) < 0.5. */
 static int order_operator(Call *call) {
     const Column *a = to_column(call->task, call->L, 1), *b = to_column(call->task, call->L, 2);
     if (!a || !b || a->length != 1 || b->length != 1)

@@ -63,8 +63,7 @@ static int resume(lua_State *L) {
     return results;
 }
 
-/* As the manual says of coroutine.wrap, a coroutine that failed is closed and its error passed on.
- */
+/* As with Lua's coroutine.wrap, a coroutine that failed is closed and its error passed on. */
 static int pass_error_on(lua_State *L, lua_State *coroutine) {
     int status = lua_status(coroutine);
     if (status != LUA_OK && status != LUA_YIELD) {

@@ -1,5 +1,4 @@
-/* tenfold --check: starts a process for each answer (cli/marking_worker.h), and prints the marks.
- */
+/* tenfold --check: runs each answer in a process (cli/marking_worker.h), and prints the marks. */
 #pragma once
 
 #include <lua.h>

@@ -7,6 +7,5 @@
 bool equals_rows_of(Value part, Value whole, const uint32_t *rows, size_t count);
 
 /* Calls the function again on a few single rows, the extremes of its arguments among them, and on
- * part of the rows in reverse. True if each call agrees with `result`, its value on all the rows.
- */
+ * part of the rows in reverse. True if each call agrees with `result`, its value on all rows. */
 bool works_row_by_row(Task *task, const Scope *scope, const Invocation *invocation, Value result);

@@ -106,8 +106,7 @@ static const Names *stack_names(Task *task, const Side *sides, size_t count) {
     return items ? names_new(task, items, length) : NULL;
 }
 
-/* Rows that had no tag are new: each has an origin and a group of its own, and they share a
- * stratum. */
+/* Rows that had no tag are new: each has its own origin and group, and they share a stratum. */
 static Column *stack_tags(Task *task, const Frame *const *parts, size_t count, Tag tag,
                           size_t rows) {
     double unused = -1;

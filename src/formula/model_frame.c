@@ -1,5 +1,4 @@
-/* The rows that a model uses. Every number on them is finite, so no later stage scans the inputs.
- */
+/* The rows that a model uses. Every number on them is finite, so no later stage scans them. */
 #include "expr/summaries.h"
 #include "formula/finite.h"
 #include "formula/formula.h"

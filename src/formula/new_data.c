@@ -44,8 +44,7 @@ static const Column *as_numbers_like(Task *task, const char *name, const Column 
     return failed(task) ? NULL : retyped(task, column, kind);
 }
 
-/* A factor starts with the original's levels, so that their order does not depend on the new rows.
- */
+/* A factor starts with the original's levels, so that the new rows cannot change their order. */
 static const Column *fetch_new(Task *task, const Expression *input, void *context) {
     NewRows *source = context;
     const void **found = &source->inputs->items[input->slot];

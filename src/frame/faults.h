@@ -1,5 +1,4 @@
-/* What can be wrong in a table's text. Each names the line that holds `offset`, and returns false.
- */
+/* What can be wrong in a table's text. Each names the line of `offset`, and returns false. */
 #pragma once
 
 #include "frame/source.h"

@@ -221,8 +221,7 @@ static bool counts_rows(const Scan *scan) {
     return true;
 }
 
-/* One pass over the blocks. Afterwards the misfits are due as text; returns whether there are any.
- */
+/* One pass over the blocks. Afterwards the misfits are due as text; true if there are any. */
 static bool run_pass(Task *task, Scan *scan, RawColumn *raw) {
     Target *targets = scan->targets;
     for (size_t j = scan->layout->width, run = 0; j-- > 0;)

@@ -10,8 +10,7 @@
 
 enum { LANES = 16, CELLS_A_WINDOW = SHORT_NUMBERS_LOOKAHEAD / LANES, BATCH = 64 };
 
-/* Each cell's digits, at the right end of its lanes, and the signed power of ten that scales them.
- */
+/* Each cell's digits, at the right end of its lanes, and their scale, a signed power of ten. */
 typedef struct Batch {
     __m128i digits[BATCH];
     double divisors[BATCH];

@@ -4,6 +4,5 @@
 #include "linalg/matrix.h"
 
 /* An estimate of ‖R⁻¹‖₂, from below, in O(order²). For columns of length 1 it is κ(R) but for a
- * factor of at most √order. Infinite if R is singular or not square. `work` has a number a column.
- */
+ * factor of at most √order. Infinite if R is singular or not square. `work` is one row long. */
 double inverse_norm(Dense r, double *work);

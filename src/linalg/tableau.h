@@ -30,8 +30,7 @@ Tableau tableau_gather(Task *task, Tableau t, const size_t *columns, size_t coun
 /* The squared length of a column. */
 double tableau_squares(Tableau t, size_t column);
 
-/* Rotates a column into the top row. False, with nothing done, if it is no longer than `tolerance`.
- */
+/* Rotates a column into the top row. False, with nothing done, if its length ≤ `tolerance`. */
 bool tableau_eliminate(Tableau t, size_t column, double tolerance);
 
 /* Eliminates the columns in turn, passing over those that are aliased with earlier ones. Returns

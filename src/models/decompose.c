@@ -160,8 +160,7 @@ static bool kernel_of_chunk(Task *task, size_t chunk, void *context) {
     return !failed(task);
 }
 
-/* By the eigenvectors of CCᵀ, which is the quick way. False, without failing, if it is inaccurate.
- */
+/* By the eigenvectors of CCᵀ, the quick way. False, without failing, if it is inaccurate. */
 static bool split_by_kernel(Task *task, Dense c, Dense left, double *squares) {
     const size_t n = c.rows, chunks = min_size(MOST_CHUNKS, max_size(1, c.columns / (2 * n)));
     KernelJob job = {c, dense_zeros(task, n, chunks * n)};

@@ -181,8 +181,7 @@ static size_t bucket_of(double square, double least, double greatest, size_t cou
     return fraction < 1 ? (size_t)(fraction * (double)count) : count - 1;
 }
 
-/* Dealing the points into as many buckets leaves them nearly in order, so insertion has little to
- * do. */
+/* Dealing the points into as many buckets leaves them nearly in order, so insertion is quick. */
 static void deal(KdSearch *search) {
     const size_t count = search->count;
     double least = INFINITY, greatest = 0;

@@ -18,8 +18,7 @@ typedef struct Likelihood {
     double *log_odds; /* these three for each row of the problem */
     double *residual, *variance; /* count·weight·(y − p), and weight·p(1 − p) */
     double total_variance;       /* Σ count·variance */
-    /* In the last step, the largest move of a row's log odds towards its class, and away from it.
-     */
+    /* In the last step, the largest move of a row's log odds towards its class, and away. */
     double gain, loss;
     /* Σ √Σ(change in residual)²/weight over all evaluations. Times the length of its column, the
      * growth of this bounds the change in a score. */

@@ -1,6 +1,5 @@
 /* Local fits at many points. They are cut into runs that share an expansion. A point whose
- * equations would be inaccurate is fitted directly, and lends the rest of its run a better basis.
- */
+ * equations would be inaccurate is fitted directly, and lends the rest of its run its basis. */
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "models/local_series.h"

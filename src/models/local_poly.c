@@ -13,8 +13,7 @@ typedef struct LocalSettings {
 static const char *const KERNEL_NAMES[] = {"gaussian", "epanechnikov", "tricube", "box"};
 
 /* The default grid runs from this many times the range of x to this fraction of a typical gap, in
- * steps of at most these ratios. The box's criteria jump, so it gets fine steps and no refinement.
- */
+ * steps of at most these ratios. The box's criteria jump, so it gets fine steps, unrefined. */
 static const double WIDEST = 2, NARROWEST = 0.5, COARSE_STEP = 1.7, FINE_STEP = 1.1;
 /* As in loess, so that a span of 0.29 on 100 rows is 29 of them. */
 static const double SPAN_SLACK = 1e-5;

@@ -23,8 +23,7 @@ typedef struct PowerSums {
     Stretch stretch;
     double centre;
     double pairs[MOST_PAIRS][MOST_POWERS], with_y[MOST_TERMS][MOST_POWERS];
-    /* Σ w·φᵢ² and the greatest |a|, over all that ever entered the sums, whose rounding they bear.
-     */
+    /* Σ w·φᵢ² and the greatest |a|, over all that entered the sums, whose rounding they bear. */
     double gross[MOST_TERMS], furthest;
 } PowerSums;
 

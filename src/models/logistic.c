@@ -38,8 +38,7 @@ static bool narrow(Task *task, const Sample *sample, const bool *wanted, Narrowe
     return true;
 }
 
-/* Narrows the sample to the wanted columns that are neither constant nor aliased, and reduces it.
- */
+/* Narrows the sample to the wanted columns that are not constant or aliased, and reduces it. */
 static bool keep_usable(Task *task, const Sample *sample, const bool *wanted, ColumnStatus *status,
                         Narrowed *usable, Reduction *reduction) {
     Narrowed asked;

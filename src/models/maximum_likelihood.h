@@ -1,5 +1,4 @@
-/* Maximising a binomial likelihood over columns of full rank, and noticing when there is no
- * maximum. */
+/* Maximising a binomial likelihood over columns of full rank, and noticing if it has no maximum. */
 #pragma once
 
 #include "models/information.h"

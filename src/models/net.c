@@ -86,8 +86,7 @@ static bool solve_at(Task *task, Net *net, double lambda) {
     return true;
 }
 
-/* The limit depends on the ratio of the two penalties, so if it can, λ stops where the ridge does.
- */
+/* The limit depends on the penalties' ratio, so if it can, λ stops where the ridge does. */
 static double negligible_lambda(const Net *net) {
     const NetColumns *columns = net->solver.columns;
     const double alpha = columns->settings->alpha;

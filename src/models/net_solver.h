@@ -30,8 +30,7 @@ void net_solver_update(NetSolver *solver, bool curvature);
 
 /* Over the candidates alone. */
 bool net_solver_minimise(Task *task, NetSolver *solver);
-/* Then looks at the other columns. `*complete` is false if any must enter: they are candidates now.
- */
+/* Then looks at the other columns. `*complete` is false if any became candidates to enter. */
 bool net_solver_verify(Task *task, NetSolver *solver, bool *complete);
 
 /* At the first solution: the least λ·α at which no penalised column enters. */

@@ -85,8 +85,7 @@ void penalised_system(const Path *path, const Moments *moments, double lambda, D
     }
 }
 
-/* One Cholesky solve, for a resample with a fixed λ. False, without failing, if it is inaccurate.
- */
+/* One Cholesky solve, for a resample with a fixed λ. False, without failing, if inaccurate. */
 static bool fit_by_cholesky(Task *task, Path *path, Grid grid) {
     const Moments *moments = path->sample->moments;
     const size_t p = path->sample->problem->columns, q = path->sample->problem->responses;

@@ -36,6 +36,5 @@ bool row_quadratic_widen(RowQuadratic *rows, const double *l1);
 void row_quadratic_shortlist(RowQuadratic *rows, const double *beta, const double *l1,
                              double ratio);
 
-/* Σ (residual − from)²/weight: the RSS, or with `from`, the size of the step since that residual.
- */
+/* Σ (residual − from)²/weight: the RSS, or with `from`, the size of the step since then. */
 double row_quadratic_distance(const RowQuadratic *rows, const double *from);

@@ -1,5 +1,4 @@
-/* A sample as smoothers see it: its distinct points, in order, each with the rows that lie there.
- */
+/* A sample as smoothers see it: its distinct points, in order, each with its rows. */
 #pragma once
 
 #include <float.h>

@@ -18,8 +18,7 @@ static bool set_default_grid(Task *task, Path *path, const Sites *sites) {
 }
 
 /* The secant method, on scales where df is nearly linear in λ, kept within what it has bracketed.
- * `excess` is log((df − 2)/(sites − df)) less its target, and falls as `at`, which is log λ, grows.
- */
+ * `excess` is log((df − 2)/(sites − df)) less its target, and falls as `at` (log λ) grows. */
 typedef struct Root {
     double at, excess, slope, low, high;
     bool started;

@@ -1,5 +1,4 @@
-/* Steps of logistic regression. Each is priced by a whole fit, which starts from the current one.
- */
+/* Steps of logistic regression. Each is priced by a whole fit, started from the current one. */
 #include <string.h>
 
 #include "base/parallel.h"

@@ -1,6 +1,5 @@
 /* What a figure is drawn on. The unit is a printer's point in a picture, and a cell in the
- * terminal. Nothing that a device is asked to draw lies far outside it, so devices need not clip.
- */
+ * terminal. Nothing that a device must draw lies far outside it, so devices need not clip. */
 #pragma once
 
 #include "plot/geometry.h"

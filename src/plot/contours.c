@@ -1,6 +1,5 @@
 /* Marching squares. A contour crosses each edge of the grid whose ends lie on opposite sides of the
- * level. Each cell joins the crossings on its edges in pairs, and the pairs are chained into lines.
- */
+ * level. Each cell joins the crossings on its edges in pairs, which are chained into lines. */
 #include "plot/contours.h"
 
 #include "base/progress.h"

@@ -1,5 +1,4 @@
-/* The places where a figure can be drawn. Each writes to a stream, whose errors the caller checks.
- */
+/* Where a figure can be drawn. Each writes to a stream, whose errors the caller checks. */
 #pragma once
 
 #include <stdio.h>

@@ -2,8 +2,7 @@
  * here Cairo only measures text and packs rasters.
  *
  * The markup has no ids or style sheets, so any number of plots can stand in one HTML page. Its
- * unit is a tenth of a point, which keeps numbers whole and so safe from the locale's decimal mark.
- */
+ * unit is a tenth of a point, so numbers are whole, and safe from the locale's decimal mark. */
 #include "plot/devices.h"
 #include "plot/layout.h"
 #include "plot/picture.h"

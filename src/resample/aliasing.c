@@ -16,8 +16,7 @@ bool find_usable_columns(Task *task, const Reduction *reduction, size_t columns,
     size_t rank = 0;
     for (size_t j = 0; j < columns && keep_going(task); j++) {
         if (wanted && !wanted[j]) continue;
-        /* Rows below j are still zero, so this is one number unless columns have been passed over.
-         */
+        /* Rows below j are still zero, so this is one number unless columns were passed over. */
         const Dense rest =
             dense_block(work, rank, j, min_size(j + 1, r.rows) - rank, r.columns - j);
         const bool usable = sqrt(dot(rest.data, rest.data, rest.rows)) > reduction->tolerance;

@@ -12,6 +12,5 @@
 bool find_usable_columns(Task *task, const Reduction *reduction, size_t columns, const bool *wanted,
                          ColumnStatus *status, Dense *triangle);
 
-/* RSS/(n − rank) of least squares on all the columns, pooled over the responses; NaN if n ≤ rank.
- */
+/* RSS/(n − rank) of least squares on all columns, pooled over responses; NaN if n ≤ rank. */
 bool least_squares_variance(Task *task, const Sample *sample, double *variance);

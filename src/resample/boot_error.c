@@ -6,8 +6,7 @@
 enum { BLOCK_ROWS = 128, MOST_PARTS = 16 };
 
 /* Each resample leaves its coefficients, or failing that its predictions. Then each part of the
- * rows is scored for the whole block, and keeps its own totals, so that they add up in one order.
- */
+ * rows is scored for the whole block, and keeps its own totals, which add up in one order. */
 typedef struct Job {
     const Sample *sample;
     const Loss *loss;

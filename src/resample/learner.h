@@ -148,8 +148,7 @@ typedef struct Fitter {
 
     /* A linear model needs neither of these: it fills in path->coefficients. It may instead leave
      * them to be computed on demand, in the same layout. Any other model predicts, on the scale of
-     * the response, into a row for each of `rows`. The design may be new data; the rows are finite.
-     */
+     * the response, into a row for each of `rows`. The design may be new; the rows are finite. */
     bool (*coefficients)(Task *task, const Path *path, Range candidates, Dense out);
     bool (*predict)(Task *task, const Path *path, Range candidates, const Design *design, Rows rows,
                     Dense out);

@@ -26,8 +26,7 @@ bool model_set_problem(Task *task, Model *model, const Design *design, const dou
 /* Sets the choice, once the method has been configured. */
 bool model_fit(Task *task, Model *model, Random *random);
 
-/* The same model tuned in another way, or only on the rows where `counts` (if not NULL) has them.
- */
+/* The same model tuned in another way, or only on the rows that `counts` has, if it is not NULL. */
 Model *model_refit(Task *task, const Model *model, const Tuning *tuning, const Count *counts,
                    Random *random);
 

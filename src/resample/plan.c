@@ -66,8 +66,7 @@ static bool draw_unit_folds(Task *task, Random *random, const Units *units, size
     for (size_t s = 0; drawn && s < units->strata; s++) {
         const size_t start = stratum_start(units, s), size = units->stratum_end[s] - start;
         if (!sample_without_replacement(task, random, size, size, drawn)) return false;
-        /* Were every stratum to start at the first fold, small strata would leave the last empty.
-         */
+        /* If every stratum started at the first fold, small strata would leave the last empty. */
         const size_t shift = largest < count ? start : 0;
         for (size_t block = 0, i = 0; i < size; block++) {
             const uint32_t fold = (uint32_t)((block + shift) % count);

@@ -15,8 +15,7 @@ typedef struct Reduction {
     double condition;
 } Reduction;
 
-/* From the moments when they are conditioned well enough, as they square κ; else by QR of the rows.
- */
+/* From the moments if they are well conditioned, as they square κ; else by QR of the rows. */
 bool reduce_sample(Task *task, const Sample *sample, Reduction *reduction);
 
 /* Up to this κ(R), a Cholesky factor of the moments leaves about nine correct digits. */

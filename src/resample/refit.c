@@ -146,8 +146,7 @@ bool run_bootstrap(Task *task, Refitter *refitter, const Units *units, Random *r
     const bool uses_moments = recipe_uses_moments(refitter->recipe);
     const size_t bytes =
         2 * problem->rows + bootstrap->bytes_each + (uses_moments ? bytes_for_sums(problem) : 0);
-    /* Blocks of one size, in pairs of cross_products()'s bundles of three, keep two threads busy.
-     */
+    /* Equal blocks, in pairs of cross_products()'s bundles of three, keep two threads busy. */
     const size_t blocks = block_count(bootstrap->count, samples_at_once(problem, bytes));
     Job job = {refitter, bootstrap, units,
                random,   task,      .size = round_up(block_count(bootstrap->count, blocks), 6)};

@@ -5,8 +5,7 @@
 
 typedef struct Coding {
     Family family;
-    /* For a binomial response: the value, as its column stores it, that is coded 1, and its name.
-     */
+    /* For a binomial response: the stored value that is coded 1, and its name. */
     double event;
     const char *event_name;
 } Coding;

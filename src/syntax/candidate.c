@@ -9,8 +9,7 @@ typedef struct Candidate {
     Lexer lexer;
     bool is_lua;
     /* It has only the shape of a formula, as `y/2 ~ x` and `y ~ x + 5` have. That is Lua's `~`,
-     * unless nothing but a formula makes sense; the formula's parser then has the better message.
-     */
+     * unless nothing but a formula makes sense; its own parser then has the better message. */
     bool is_loose;
 } Candidate;
 

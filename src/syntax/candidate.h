@@ -18,6 +18,5 @@ typedef enum {
 
 /* `lexer` stands at the start of an expression, or of an operand of `and` or `or`. Unless that is
  * plain Lua, drops the edits after `before` and opens a parenthesis, for the caller to close.
- * A formula is replaced and passed over. For READING_EITHER, the caller walks Lua's reading first.
- */
+ * A formula is replaced and skipped. For READING_EITHER, the caller walks Lua's reading first. */
 Reading open_candidate(Rewrite *rewrite, Lexer *lexer, Place place, Edit *before);

@@ -65,6 +65,5 @@ static inline bool starts_arguments(int kind) {
 /* Those that bind more tightly than `and`. */
 bool token_is_operator(int kind);
 
-/* Moves past the ".1" of x.1 or the ".end" of time.end: R's names have such parts, and Lua's don't.
- */
+/* Moves past the ".1" of x.1 or the ".end" of time.end: R's names have such parts, not Lua's. */
 bool lexer_accept_foreign_field(Lexer *lexer);

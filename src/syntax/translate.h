@@ -7,8 +7,7 @@
  *     y ~ .            (R.formula("y ~ .", {y=y}))                           y is a local
  *     y ~ x            (R.is_column(y) and R.formula("y ~ x", {y=y, x=x}) or y ~ x)
  *
- * Text that is not a program comes out changed only as far as its first mistake, for Lua to report.
- */
+ * Text that is not a program is changed only as far as its first mistake, for Lua to report. */
 #pragma once
 
 #include "base/task.h"
