@@ -25,7 +25,7 @@ end
 function summary.summarize(x)
     local kind = core.vector_kind(x)
     local levels = kind == "boolean" and tenfold.factor(x, { false, true }) or x
-    local result = kind == "number" and describe_numbers(x) or core.count_levels(levels)
+    local result = kind == "number" and describe_numbers(x) or core.level_sizes(levels)
     local missing = tenfold.sum(tenfold.is_na(x))
     return missing > 0 and tenfold.vector(result, { NA = missing }) or result
 end

@@ -1,6 +1,7 @@
 #include "base/progress.h"
 
 #include <stdatomic.h>
+#include <time.h>
 
 static atomic_bool interrupted;
 static atomic_flag display_busy = ATOMIC_FLAG_INIT;
@@ -39,4 +40,10 @@ void progress_finish(void) {
 
 void progress_set_display(ProgressDisplay *display) {
     current_display = display;
+}
+
+double wall_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

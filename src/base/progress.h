@@ -21,3 +21,6 @@ void progress_finish(void);
 /* Called by one thread at a time. */
 typedef void ProgressDisplay(const char *label, double fraction);
 void progress_set_display(ProgressDisplay *display);
+
+/* Seconds on a clock that is never set back. */
+double wall_seconds(void);

@@ -108,13 +108,7 @@ static int as_number(Call *call) {
 static int count_levels(Call *call) {
     const Column *x = arg_object(call, "x");
     if (!x->levels) return fail(call->task, "only text has levels");
-    Column *counts = column_new(call->task, COLUMN_NUMBER, x->levels->count);
-    if (!counts) return 0;
-    for (size_t k = 0; k < counts->length; k++) counts->values[k] = 0;
-    for (size_t i = 0; i < x->length; i++)
-        if (!isnan(x->values[i])) counts->values[(size_t)x->values[i]]++;
-    counts->names = retain(x->levels);
-    return push_vector(call->L, counts);
+    return push_vector(call->L, level_sizes(call->task, x));
 }
 
 void open_factors(lua_State *L) {
@@ -130,7 +124,7 @@ void open_factors(lua_State *L) {
         {"as_number", "x: vector|boolean, *, dec: string?, unit: string?, date: string?",
          .body = as_number},
         {0}};
-    static const Function core[] = {{"count_levels", "x: vector", .body = count_levels}, {0}};
+    static const Function core[] = {{"level_sizes", "x: vector", .body = count_levels}, {0}};
     define_functions(L, functions);
     define_core_functions(L, core);
 }

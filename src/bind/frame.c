@@ -24,10 +24,7 @@ static Column *to_new_column(Task *task, lua_State *L, int slot, const char *nam
 }
 
 static Frame *self(Call *call) {
-    Frame *frame = to_object(call->L, 1, &frame_class);
-    if (!frame)
-        fail(call->task, "a frame is needed, not %s", describe_value(call->task, call->L, 1));
-    return frame;
+    return operand_of_class(call, &frame_class);
 }
 
 static const char *to_name(lua_State *L, int slot) {

@@ -7,10 +7,7 @@
 #include "frame/matrices.h"
 
 static const Matrix *self(Call *call) {
-    const Matrix *matrix = to_object(call->L, 1, &matrix_class);
-    if (!matrix)
-        fail(call->task, "a matrix is needed, not %s", describe_value(call->task, call->L, 1));
-    return matrix;
+    return operand_of_class(call, &matrix_class);
 }
 
 static int get_named_row(Call *call, const Matrix *matrix, const char *name) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "bind/builtin.h"
 #include "bind/library.h"
+#include "bind/messages.h"
 
 typedef struct Box {
     const void *mark; /* &box_mark, which no other userdata starts with */
@@ -116,4 +117,12 @@ void open_objects(lua_State *L) {
     lua_pushcfunction(L, core_class_name);
     lua_setfield(L, -2, "class_name");
     lua_pop(L, 1);
+}
+
+void *operand_of_class(Call *call, const Class *class) {
+    void *object = to_object(call->L, 1, class);
+    if (!object)
+        fail(call->task, "a %s is needed, not %s", class->name,
+             describe_value(call->task, call->L, 1));
+    return object;
 }

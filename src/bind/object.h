@@ -26,3 +26,6 @@ const char *class_name(lua_State *L, int slot);
 
 /* Lua's collector does not see our memory, so it is run whenever that has grown enough. */
 void collect_if_due(lua_State *L);
+
+/* A metamethod's first operand. It fails unless that is of the class. */
+void *operand_of_class(Call *call, const Class *class);

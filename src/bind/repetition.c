@@ -1,6 +1,5 @@
 /* Functions that call the user's function: map, replicate and elapsed. */
 #include <string.h>
-#include <time.h>
 
 #include "base/progress.h"
 #include "bind/library.h"
@@ -152,12 +151,6 @@ static int replicate(Call *call) {
     if (replicates.names) return push_frame(L, gather_frame(call, &replicates, count));
     if (replicates.matrix) return push_matrix(L, replicates.matrix);
     return push_vector(L, gather_results(call, replicates.lists));
-}
-
-static double wall_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static int elapsed(Call *call) {

@@ -15,10 +15,7 @@ Column *to_elements(Task *task, lua_State *L, int slot) {
 }
 
 static Column *self(Call *call) {
-    Column *column = to_object(call->L, 1, &vector_class);
-    if (!column)
-        fail(call->task, "a vector is needed, not %s", describe_value(call->task, call->L, 1));
-    return column;
+    return operand_of_class(call, &vector_class);
 }
 
 static bool select_by_key(Call *call, const Column *column, Selection *selection) {

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/progress.h"
@@ -44,12 +43,6 @@ static void check_output(void) {
     _exit(EXIT_FAILURE);
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void draw_bar(const char *label, double fraction, double seconds) {
     static const char full[] = "==============================";
     enum { BAR_WIDTH = sizeof full - 1 };
@@ -68,7 +61,7 @@ static void show_progress(const char *label, double fraction) {
         started = drawn = 0;
         return;
     }
-    const double now = seconds_now();
+    const double now = wall_seconds();
     if (started == 0) started = now;
     if (now - started < delay || now - drawn < interval) return;
     drawn = now;

@@ -259,3 +259,13 @@ bool unite_kinds(Task *task, const Column **a, const Column **b) {
     const ColumnKind kind = has_numbers ? COLUMN_NUMBER : COLUMN_BOOLEAN;
     return (*a = with_kind(task, *a, kind)) && (*b = with_kind(task, *b, kind));
 }
+
+Column *level_sizes(Task *task, const Column *factor) {
+    Column *counts = column_new(task, COLUMN_NUMBER, factor->levels->count);
+    if (!counts) return NULL;
+    for (size_t k = 0; k < counts->length; k++) counts->values[k] = 0;
+    for (size_t i = 0; i < factor->length; i++)
+        if (!isnan(factor->values[i])) counts->values[(size_t)factor->values[i]]++;
+    counts->names = retain(factor->levels);
+    return counts;
+}

@@ -39,6 +39,9 @@ bool unite_levels(Task *task, const Column **a, const Column **b);
 bool unite_kinds(Task *task, const Column **a, const Column **b);
 bool levels_are_alphabetical(const Names *levels);
 
+/* How many elements have each level, named by the levels. */
+Column *level_sizes(Task *task, const Column *factor);
+
 typedef struct Cuts {
     const Column *breaks; /* the limits, or one number: how many intervals of equal width */
     const Names *labels;  /* NULL for R's "(0,10]" */

@@ -1,5 +1,7 @@
 #include "formula/expansion.h"
 
+#include <string.h>
+
 #include <math.h>
 
 #include "base/room.h"
@@ -259,4 +261,9 @@ const char *sum_text(Task *task, const char *const *labels, size_t count, bool i
     if (count == 0) return intercept ? "1" : "0";
     const char *sum = join_text(task, labels, count, " + ");
     return sum && !intercept ? text_format(task, "%s - 1", sum) : sum;
+}
+
+size_t number_by_text(Task *task, const Node *node, void *labels) {
+    const char *label = node_text(task, node);
+    return label ? dictionary_add(task, labels, label, strlen(label)) : NOT_FOUND;
 }

@@ -18,6 +18,9 @@ typedef struct Numbering {
     void *context;
 } Numbering;
 
+/* A Numbering.variable that needs no data. Its context is a Dictionary, for the labels. */
+size_t number_by_text(Task *task, const Node *node, void *labels);
+
 typedef struct Expansion {
     size_t count;
     Term *terms; /* distinct: the main effects, then the pairs, and so on */

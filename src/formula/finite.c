@@ -56,6 +56,6 @@ bool refuse_infinite(Task *task, const char *name, const double *x, size_t count
                      const uint32_t *rows) {
     for (size_t i = 0; i < count; i++)
         if (isinf(x[i]))
-            return fail(task, "'%.80s' is infinite in row %zu", name, data_row(rows, i));
+            return fail(task, "'%.80s' is infinite in row %zu", name, row_number(rows, i));
     return true;
 }

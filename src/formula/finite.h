@@ -15,6 +15,6 @@ bool refuse_infinite(Task *task, const char *name, const double *x, size_t count
                      const uint32_t *rows);
 
 /* From 1, for a message. */
-static inline size_t data_row(const uint32_t *rows, size_t i) {
+static inline size_t row_number(const uint32_t *rows, size_t i) {
     return (rows ? rows[i] : i) + 1;
 }

@@ -53,11 +53,6 @@ static const Node *substitute(Task *task, const Node *node, const Node *replacem
     return copy;
 }
 
-static size_t number_by_text(Task *task, const Node *node, void *labels) {
-    const char *label = node_text(task, node);
-    return label ? dictionary_add(task, labels, label, strlen(label)) : NOT_FOUND;
-}
-
 /* A removal that matches nothing stays in the text: the data may know the name in another letter
  * case, and otherwise it is a misspelling for the fit to report. */
 static const char *simplified_text(Task *task, const Node *terms) {

@@ -125,7 +125,7 @@ static bool require_finite(Task *task, const ModelFrame *frame, size_t v, Value 
                     isinf(column->values[i])        ? "infinite"
                     : column->kind == COLUMN_NUMBER ? "not a number"
                                                     : "missing",
-                    data_row(frame->kept, i));
+                    row_number(frame->kept, i));
     }
     return true;
 }

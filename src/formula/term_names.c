@@ -1,14 +1,7 @@
 #include "formula/term_names.h"
 
-#include <string.h>
-
 #include "formula/expansion.h"
 #include "frame/levels.h"
-
-static size_t number_variable(Task *task, const Node *node, void *labels) {
-    const char *label = node_text(task, node);
-    return label ? dictionary_add(task, labels, label, strlen(label)) : NOT_FOUND;
-}
 
 static const uint32_t *refuse_dot(Task *task, size_t *count, void *context) {
     (void)context;
@@ -20,7 +13,7 @@ static const uint32_t *refuse_dot(Task *task, size_t *count, void *context) {
 Names *term_names(Task *task, const Node *terms) {
     Dictionary labels = {0};
     Expansion expansion;
-    if (!expand_terms(task, terms, (Numbering){number_variable, refuse_dot, &labels}, &expansion))
+    if (!expand_terms(task, terms, (Numbering){number_by_text, refuse_dot, &labels}, &expansion))
         return NULL;
     const char **items = NEW(task, const char *, expansion.count);
     for (size_t t = 0; t < expansion.count && !failed(task); t++)

@@ -1,6 +1,7 @@
 #include "plot/statistics.h"
 
 #include "base/sort.h"
+#include "expr/factors.h"
 #include "plot/ticks.h"
 
 enum { MOST_BINS = 100000, MOST_FIELDS = 6 };
@@ -122,12 +123,10 @@ Frame *histogram(Task *task, const Column *x, const Column *breaks) {
 Frame *level_counts(Task *task, const Column *factor) {
     static const char *const names[] = {"level", "count", "density"};
     const size_t levels = factor->levels->count;
-    double *counts = NEW_ZEROS(task, double, levels);
+    const Column *sizes = level_sizes(task, factor);
     Rows rows = rows_begin(task, names, COUNT_OF(names), levels);
     if (failed(task)) return NULL;
-    for (size_t i = 0; i < factor->length; i++)
-        if (!isnan(factor->values[i])) counts[(size_t)factor->values[i]]++;
-    const double total = (double)count_finite(factor);
+    const double *counts = sizes->values, total = (double)count_finite(factor);
     for (size_t k = 0; k < levels; k++)
         rows_add(&rows, (const double[]){(double)k, counts[k], counts[k] / total});
     return rows_end(task, &rows, factor->levels);
