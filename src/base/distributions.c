@@ -16,7 +16,7 @@ static bool is_probability(double value) {
     return value >= 0 && value <= 1;
 }
 
-double normal_cdf(double z) {
+static double normal_cdf(double z) {
     return pnorm(z, 0, 1, true, false);
 }
 

@@ -1,7 +1,6 @@
 /* The distributions that tests and intervals need. Any thread may call these. */
 #pragma once
 
-double normal_cdf(double z);
 double normal_quantile(double probability);
 double t_quantile(double probability, double df);
 

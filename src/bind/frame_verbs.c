@@ -27,7 +27,8 @@ bool add_keys(Call *call, FrameBuilder *keys, const Frame *data, int slot, const
     return builder_add(task, keys, name, key);
 }
 
-bool add_rest_keys(Call *call, FrameBuilder *keys, const Frame *data) {
+/* Adds the keys that `...` took. */
+static bool add_rest_keys(Call *call, FrameBuilder *keys, const Frame *data) {
     for (int i = 0; i < call->rest_count && !failed(call->task); i++)
         add_keys(call, keys, data, call->rest_slot + i,
                  text_format(call->task, "value%zu", keys->names.count + 1));

@@ -73,7 +73,7 @@ static long double add_terms(Terms terms) {
     return sum;
 }
 
-double sum_of(const double *x, size_t count) {
+static double sum_of(const double *x, size_t count) {
     return (double)add_terms((Terms){.x = x, .count = count});
 }
 
@@ -96,7 +96,7 @@ double deviation_of(const double *x, size_t count) {
     return (double)sqrtl(wide_covariance(x, x, count));
 }
 
-double variance_of(const double *x, size_t count) {
+static double variance_of(const double *x, size_t count) {
     return covariance_of(x, x, count);
 }
 

@@ -22,10 +22,8 @@ Summary find_summary(const char *name);
 double summarize_column(Task *task, Summary summary, const Column *x, bool skip_na);
 double summarize_numbers(Task *task, Summary summary, const double *x, size_t count, bool skip_na);
 
-double sum_of(const double *x, size_t count);
 double mean_of(const double *x, size_t count);
 /* With divisor count − 1. */
-double variance_of(const double *x, size_t count);
 double deviation_of(const double *x, size_t count);
 double covariance_of(const double *x, const double *y, size_t count);
 /* NaN if either is constant. */

@@ -80,8 +80,8 @@ Dense tableau_inverse(Task *task, Tableau t, const size_t *columns, size_t rank)
     return r;
 }
 
-bool tableau_project(Task *task, Tableau t, size_t first, size_t count, double tolerance,
-                     Projection *projection) {
+static bool tableau_project(Task *task, Tableau t, size_t first, size_t count, double tolerance,
+                            Projection *projection) {
     const Arena mark = task_mark(task);
     size_t *columns = NEW(task, size_t, count + 1);
     if (!columns) return false;

@@ -46,9 +46,6 @@ typedef struct Projection {
     double explained, residual; /* sums of squares */
 } Projection;
 
-bool tableau_project(Task *task, Tableau t, size_t first, size_t count, double tolerance,
-                     Projection *projection);
-
 /* For many such projections of one tableau: one pass makes those on a single column cost O(1). */
 typedef struct Trials {
     Tableau t;

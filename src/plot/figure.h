@@ -5,7 +5,7 @@
 
 /* 0xRRGGBB */
 typedef uint32_t Colour;
-enum { INK = 0x222222, GREY = 0x777777, GRID_GREY = 0xebebeb, WHITE = 0xffffff };
+enum { INK = 0x222222, GRID_GREY = 0xebebeb, WHITE = 0xffffff };
 
 typedef enum { SHAPE_DISC, SHAPE_TRIANGLE, SHAPE_SQUARE, SHAPE_DIAMOND, SHAPE_RING } Shape;
 

@@ -192,13 +192,14 @@ typedef struct TuningOption {
 
 enum { MAX_TUNING_OPTIONS = 2 };
 
-typedef enum {
+/* The flags of Learner.accepts. */
+enum {
     ACCEPTS_GAUSSIAN = 1,
     ACCEPTS_BINOMIAL = 2, /* adds the options `event` and, with both families, `family` */
     ACCEPTS_SEVERAL_RESPONSES = 4,
     ACCEPTS_WEIGHTS = 8,  /* adds `weights` */
     ACCEPTS_PENALTY = 16, /* adds `penalty` */
-} Accepts;
+};
 
 /* The options as configure() sees them. They do not outlast it. */
 typedef struct Options {
