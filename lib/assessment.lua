@@ -34,15 +34,15 @@ local function details_for(result)
     return details_of[result] or core.fail("this is a copy of an assessment; use the original")
 end
 
-local FIELDS = {}
+local MEASURES = {}
 for name in
     string.gmatch(
         [[n df train cp aic bic gcv press loocv cv cv_se boot boot_loo boot632 boot632plus boot_optimism
-    test test_se predictions auc]],
+    test test_se auc]],
         "%S+"
     )
 do
-    FIELDS[#FIELDS + 1], FIELDS[name] = name, true
+    MEASURES[#MEASURES + 1], MEASURES[name] = name, true
 end
 
 local LOSSES = {
@@ -195,22 +195,11 @@ local function notes(result, details)
     return found
 end
 
----The result is an ordinary table, so anything may have been stored in it.
----@param result table
-local function check_numbers(result)
-    for _, name in ipairs(FIELDS) do
-        local value = rawget(result, name)
-        if value and name ~= "predictions" and type(value) ~= "number" then
-            core.fail(string.format("the assessment's field '%s' must be a number", name))
-        end
-    end
-end
-
 ---@param result table
 ---@return string
 local function format(result)
     local details = details_for(result)
-    check_numbers(result)
+    number.check_fields(result, MEASURES)
     local facts = { printer.rows(details.fit) }
     facts[#facts + 1] = printer.tuning(details.fit)
     facts[#facts + 1] = result.df and "df " .. number.format(result.df, 4)
@@ -226,8 +215,9 @@ end
 local function index(result, name)
     local details = details_for(result)
     if name == "observed" then return details.fit.y end
-    if type(name) ~= "string" or FIELDS[name] or details[name] ~= nil then return details[name] end
-    local hint = core.did_you_mean(name, table.move(FIELDS, 1, #FIELDS, 1, {}))
+    if type(name) ~= "string" or MEASURES[name] or name == "predictions" then return nil end
+    if details[name] ~= nil then return details[name] end
+    local hint = core.did_you_mean(name, { "predictions", table.unpack(MEASURES) })
     return core.fail(string.format("an assessment has no field '%s'%s", name, hint))
 end
 

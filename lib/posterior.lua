@@ -10,6 +10,7 @@ local posterior = {}
 
 local Posterior = class("posterior", {
     __tostring = function(result)
+        number.check_fields(result, { "sigma2", "level" })
         local heading = text.lines {
             "Posterior of " .. string.gsub(printer.title(result.fit), "^%u", string.lower),
             string.format(

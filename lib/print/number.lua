@@ -1,4 +1,6 @@
 -- Numbers as text.
+local core = require "core"
+
 local number = {}
 
 -- Whole numbers, such as identifiers and times, are shown in full for as long as they are exact.
@@ -54,6 +56,19 @@ end
 ---@return string
 function number.format(value, digits)
     return number.column({ value }, digits)[1]
+end
+
+---A result is an ordinary table, so the user may have stored anything in the fields that it prints.
+---@param result table
+---@param names string[]
+function number.check_fields(result, names)
+    for _, name in ipairs(names) do
+        local value = rawget(result, name)
+        if value and type(value) ~= "number" then
+            local class = core.class_name(result)
+            core.fail(string.format("the %s's field '%s' must be a number", class, name))
+        end
+    end
 end
 
 return number

@@ -74,6 +74,7 @@ end
 ---@param summary ModelSummary
 ---@return string
 local function format(summary)
+    number.check_fields(summary, { "f", "adjr2", "p" })
     local fit = summary.fit
     local closing = { printer.measures(fit) }
     if summary.f then

@@ -1,8 +1,7 @@
 #include "formula/expansion.h"
 
-#include <string.h>
-
 #include <math.h>
+#include <string.h>
 
 #include "base/room.h"
 #include "frame/levels.h"

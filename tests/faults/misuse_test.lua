@@ -240,6 +240,15 @@ t.test("an assessment whose number was replaced names the field", function()
     t.contains(tostring(labelled), "12.5")
 end)
 
+t.test("so do a summary and a posterior", function()
+    local cars = dataset("cars")
+    local tested = summary(ols("dist ~ speed", cars))
+    local belief = posterior(ridge("dist ~ speed", cars, { lambda = 1 }))
+    tested.adjr2, belief.level = "text", "text"
+    t.fails("the summary's field 'adjr2' must be a number", tostring, tested)
+    t.fails("the posterior's field 'level' must be a number", tostring, belief)
+end)
+
 t.test("summary passes on an error in loading its module", function()
     local modules = require "support.modules"
     modules["summary.matrix"] = nil
