@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "linalg/blas.h"
 #include "linalg/factor.h"
+#include "linalg/long_call.h"
 #include "linalg/spectrum.h"
 
 enum { PANEL = 128 };
@@ -14,7 +15,7 @@ enum { PANEL = 128 };
 /* The factors of R·a·C. The diagonal R and C hold powers of two, so scaling rounds nothing. */
 typedef struct System {
     Dense lu, b, x;
-    lapack_int *pivots;
+    const lapack_int *pivots;
     double *row_scale, *column_scale;
 } System;
 
@@ -46,16 +47,24 @@ static void scale_columns(Dense a, double *scale) {
     }
 }
 
-/* False if a pivot is zero. */
-static bool factor_lu(Dense a, lapack_int *pivots) {
-    const int n = (int)a.rows;
-    return LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, n, n, a.data, (int)a.stride, pivots) == 0;
+static int run_lu(const Dense *operands) {
+    const Dense a = operands[0];
+    return LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, (int)a.rows, (int)a.rows, a.data, (int)a.stride,
+                               (lapack_int *)operands[1].data);
+}
+
+/* The pivots. NULL if one is zero, or after a failure. */
+static const lapack_int *factor_lu(Task *task, Dense a) {
+    const Dense pivots = dense_zeros(task, a.rows, 1);
+    if (failed(task) ||
+        make_long_call(task, (LongCall){run_lu, flops_of(a, 0.7), 2, {a, pivots}}) != 0)
+        return NULL;
+    return (const lapack_int *)pivots.data;
 }
 
 static bool factor_system(Task *task, Dense a, System *system) {
     const size_t n = a.rows;
     const Dense lu = system->lu = dense_new(task, n, n);
-    system->pivots = NEW(task, lapack_int, n);
     system->row_scale = NEW(task, double, n);
     system->column_scale = NEW(task, double, n);
     double *work = NEW(task, double, 4 * n);
@@ -66,7 +75,7 @@ static bool factor_system(Task *task, Dense a, System *system) {
     scale_columns(lu, system->column_scale);
     const double norm = matrix_norm(task, lu, NORM_ONE);
     double reciprocal_condition = 0;
-    if (factor_lu(lu, system->pivots))
+    if ((system->pivots = factor_lu(task, lu)))
         LAPACKE_dgecon_work(LAPACK_COL_MAJOR, '1', (int)n, lu.data, (int)lu.stride, norm,
                             &reciprocal_condition, work, indexes);
     return reciprocal_condition >= DBL_EPSILON ||
@@ -122,8 +131,8 @@ bool solve_system(Task *task, Dense a, Dense b, Dense x) {
 
 Determinant determinant(Task *task, Dense a) {
     const Dense lu = dense_copy(task, a);
-    lapack_int *pivots = NEW(task, lapack_int, a.rows);
-    if (failed(task) || !factor_lu(lu, pivots)) return (Determinant){0, 0};
+    const lapack_int *pivots = factor_lu(task, lu);
+    if (!pivots) return (Determinant){0, 0};
     Determinant result = {1, 0};
     for (size_t i = 0; i < a.rows; i++) {
         const double sign = (size_t)pivots[i] == i + 1 ? 1 : -1;

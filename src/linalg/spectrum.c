@@ -6,6 +6,7 @@
 
 #include "base/sort.h"
 #include "linalg/factor.h"
+#include "linalg/long_call.h"
 
 /* A relative difference that is put down to rounding. Computed inverses and hat matrices are off by
  * their condition number times the precision, so it is generous. */
@@ -31,15 +32,25 @@ static double length_of(const double *x, size_t count) {
     return cblas_dnrm2((int)count, x, 1);
 }
 
+static int run_general_eigen(const Dense *operands) {
+    const Dense a = operands[0], real = operands[1], imaginary = operands[2], vectors = operands[3],
+                work = operands[4];
+    return LAPACKE_dgeev_work(LAPACK_COL_MAJOR, 'N', 'V', (int)a.rows, a.data, (int)a.stride,
+                              real.data, imaginary.data, NULL, 1, vectors.data, (int)vectors.stride,
+                              work.data, (int)work.rows);
+}
+
 /* A repeated eigenvalue may come out as a pair that is complex only by rounding. The real and
  * imaginary parts of its vector are then both eigenvectors. */
 static bool general_eigen(Task *task, Dense a, double *values, Dense vectors) {
     const size_t n = a.rows;
-    double *imaginary = NEW(task, double, n), *work = NEW(task, double, n *WORK_PER_ROW);
-    if (failed(task)) return false;
-    if (LAPACKE_dgeev_work(LAPACK_COL_MAJOR, 'N', 'V', (int)n, a.data, (int)a.stride, values,
-                           imaginary, NULL, 1, vectors.data, (int)vectors.stride, work,
-                           (int)(n * WORK_PER_ROW)) != 0)
+    double *imaginary = NEW(task, double, n);
+    const LongCall call = {run_general_eigen,
+                           flops_of(a, 25),
+                           5,
+                           {a, dense_view(values, n, 1), dense_view(imaginary, n, 1), vectors,
+                            workspace(n * WORK_PER_ROW)}};
+    if (failed(task) || make_long_call(task, call) != 0)
         return fail(task, "the eigenvalues did not converge");
     const double largest = fabs(values[cblas_idamax((int)n, values, 1)]);
     for (size_t j = 0; j < n; j++) {
@@ -71,17 +82,22 @@ bool eigen_system(Task *task, Dense a, double *values, Dense vectors) {
     return order;
 }
 
+static int find_singular_values(const Dense *operands) {
+    const Dense a = operands[0], values = operands[1], work = operands[2];
+    return LAPACKE_dgesvd_work(LAPACK_COL_MAJOR, 'N', 'N', (int)a.rows, (int)a.columns, a.data,
+                               (int)a.stride, values.data, NULL, 1, NULL, 1, work.data,
+                               (int)min_size(work.rows, MAX_LENGTH));
+}
+
 static double spectral_norm(Task *task, Dense a) {
     const size_t order = min_size(a.rows, a.columns);
-    const size_t work_size = WORK_PER_ROW * order + max_size(a.rows, a.columns);
-    const Dense copy = dense_copy(task, a);
-    double *values = NEW(task, double, order), *work = NEW(task, double, work_size);
-    if (failed(task)) return NAN;
-    if (LAPACKE_dgesvd_work(LAPACK_COL_MAJOR, 'N', 'N', (int)a.rows, (int)a.columns, copy.data,
-                            (int)copy.stride, values, NULL, 1, NULL, 1, work,
-                            (int)min_size(work_size, MAX_LENGTH)) != 0)
-        fail(task, "the singular values did not converge");
-    return values[0];
+    const Dense values = dense_new(task, order, 1),
+                work = workspace(WORK_PER_ROW * order + max_size(a.rows, a.columns));
+    const LongCall call = {
+        find_singular_values, flops_of(a, 4), 3, {dense_copy(task, a), values, work}};
+    if (!failed(task) && make_long_call(task, call) == 0) return values.data[0];
+    fail(task, "the singular values did not converge");
+    return NAN;
 }
 
 static double frobenius_norm(Dense a) {

@@ -123,3 +123,10 @@ t.test("missing and infinite values are refused, and empty matrices are not", fu
     end
     t.fails("'b' has a missing value", solve, eye(1), { NA })
 end)
+
+t.test("a factorisation that is large enough for a thread of its own is still right", function()
+    set_seed(1)
+    local a = matrix(runif(1500 * 500), { nrow = 1500 })
+    local parts = svd(a)
+    assert(norm(parts.u * diag(parts.d) * transpose(parts.v) - a) < 1e-12 * norm(a))
+end)

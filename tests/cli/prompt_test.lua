@@ -159,6 +159,7 @@ end)
 for name, loop in pairs({
     ["a loop"] = "go() while true do end",
     ["a loop under pcall"] = "while true do pcall(function() go() while true do end end) end",
+    ["a large factorisation"] = "A = matrix(runif(4e6), nrow=2000) go() while true do svd(A) end",
     ["a wrapped coroutine"] = "coroutine.wrap(function() go() while true do end end)()",
     ["nested coroutines"] = "while true do coroutine.resume(coroutine.create(function() "
         .. "coroutine.wrap(function() go() while true do end end)() end)) end",
