@@ -46,6 +46,7 @@ bool survey_rows(Task *task, Layout *layout, const Preview *preview, const Recor
         Survey survey = {0};
         for (const Record *row = first; row < preview->records + preview->count; row++)
             layout->fields[j].expects_text |= !count_cell(&survey, cell_at(preview, row, j));
+        if (j == 0 && layout->has_row_names) continue; /* labels, whatever they look like */
         points += survey.points;
         commas += survey.commas;
         if (!suspect.text && points_look_like_thousands(&survey)) suspect = survey.example;

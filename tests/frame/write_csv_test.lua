@@ -185,3 +185,8 @@ end)
 t.test("a first name that looks like the start of a Stata file reads back", function()
     tables.expect(tables.read(written(frame { ["<stata_dta>"] = { 1 } })), { "<stata_dta>", 1 })
 end)
+
+t.test("row names that look like numbers with a comma do not set the decimal mark", function()
+    local d = tables.read(written(frame { x = vector { [",234"] = 1.234 } }))
+    t.equal({ row_names(d), d.x }, { { ",234" }, { 1.234 } })
+end)
