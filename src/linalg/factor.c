@@ -104,7 +104,7 @@ bool svd(Task *task, Dense a, Dense u, double *values, Dense v_transposed) {
     const size_t order = min_size(a.rows, a.columns);
     if (order == 0) return true;
     if (5 * order * order > MAX_LENGTH) return fail(task, "the matrix is too large to decompose");
-    double work_size;
+    double work_size = 0;
     LongCall call = {run_svd,
                      flops_of(a, 12),
                      6,
