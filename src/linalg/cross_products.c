@@ -30,6 +30,7 @@ typedef struct Job {
     const Table *table;
     RowWeights *weights;
     const void *context;
+    const Parts *parts; /* if the samples are the parts of one */
     size_t samples, strips, block_rows, chunks, groups, bands;
     double *partial; /* a square of order 4·strips for each sample and chunk */
 } Job;
@@ -40,6 +41,7 @@ typedef struct Block {
     const Job *job;
     size_t chunk, count;
     Band band;
+    Lookahead *lookahead;
     Lanes *panel, *picked;
     size_t row_step, strip_step;
     double *weights[BUNDLE], *roots;
@@ -116,6 +118,12 @@ VECTORISED static bool all_ones(const double *weights, size_t count) {
     return others == 0;
 }
 
+/* For the first rows in the block's order. */
+VECTORISED static void take_roots(const Block *block, const double *weights, size_t count) {
+    double *restrict roots = block->roots;
+    for (size_t i = 0; i < count; i++) roots[i] = sqrt(weights[block->order[i]]);
+}
+
 /* Lists the rows that have a weight, with its root, and returns how many there are. */
 VECTORISED static size_t list_weighted_rows(const Block *block, const double *weights) {
     uint32_t *restrict order = block->order;
@@ -124,21 +132,21 @@ VECTORISED static size_t list_weighted_rows(const Block *block, const double *we
         order[kept] = (uint32_t)i;
         kept += weights[i] > 0;
     }
-    for (size_t i = 0; i < kept; i++) block->roots[i] = sqrt(weights[order[i]]);
+    take_roots(block, weights, kept);
     return kept;
 }
 
 static void add_weighted(const Block *block, size_t sample, const double *weights) {
     const Targets targets = {{sums_of(block, sample)}, {1}, 1};
     if (block->job->samples == 1 && all_ones(weights, block->count)) {
-        add_strip_products(&targets, block->panel, block->count, block->band);
+        add_strip_products(&targets, block->panel, block->count, block->band, block->lookahead);
         return;
     }
     const size_t kept = list_weighted_rows(block, weights);
     for (size_t done = 0; done < kept; done += STRIP_ROWS) {
         const size_t count = min_size(STRIP_ROWS, kept - done);
         pick_rows(block, block->order + done, block->roots + done, count);
-        add_strip_products(&targets, block->picked, count, block->band);
+        add_strip_products(&targets, block->picked, count, block->band, block->lookahead);
     }
 }
 
@@ -187,16 +195,32 @@ static Targets targets_of(const Block *block, size_t sample, uint32_t pattern) {
     return targets;
 }
 
-static void add_by_pattern(const Block *block, size_t first_sample) {
+/* `weights` is NULL if the patterns say it all. */
+static void add_by_pattern(const Block *block, size_t first_sample, const double *weights) {
     uint32_t ends[PATTERNS] = {0};
     const size_t count = sort_by_pattern(block, ends);
+    if (weights) take_roots(block, weights, count);
     for (size_t done = 0, end; done < count; done = end) {
         const uint32_t pattern = block->patterns[block->order[done]];
         end = min_size(ends[pattern], done + STRIP_ROWS);
-        const Targets targets = targets_of(block, first_sample, pattern);
-        pick_rows(block, block->order + done, NULL, end - done);
-        add_strip_products(&targets, block->picked, end - done, block->band);
+        const Targets targets = block->job->parts ? (Targets){{sums_of(block, pattern - 1)}, {1}, 1}
+                                                  : targets_of(block, first_sample, pattern);
+        pick_rows(block, block->order + done, weights ? block->roots + done : NULL, end - done);
+        add_strip_products(&targets, block->picked, end - done, block->band, block->lookahead);
     }
+}
+
+/* A row's pattern is its part, from 1. */
+VECTORISED static void add_parts(const Block *block, size_t first_row) {
+    const Job *job = block->job;
+    const uint32_t *part_of = job->parts->part_of + first_row, first = (uint32_t)job->parts->first;
+    const uint32_t count = (uint32_t)job->samples;
+    uint32_t *restrict patterns = block->patterns;
+    double *weights = block->weights[0];
+    job->weights(job->context, 0, first_row, block->count, weights);
+    for (size_t i = 0, rows = block->count; i < rows; i++)
+        patterns[i] = (part_of[i] - first + 1) * ((weights[i] > 0) & (part_of[i] - first < count));
+    add_by_pattern(block, 0, all_ones(weights, block->count) ? NULL : weights);
 }
 
 static void add_bundle(const Block *block, size_t first_row, size_t first_sample) {
@@ -205,7 +229,7 @@ static void add_bundle(const Block *block, size_t first_row, size_t first_sample
     for (size_t s = 0; s < samples; s++)
         job->weights(job->context, first_sample + s, first_row, block->count, block->weights[s]);
     if (job->samples > 1 && find_patterns(block, samples))
-        add_by_pattern(block, first_sample);
+        add_by_pattern(block, first_sample, NULL);
     else
         for (size_t s = 0; s < samples; s++)
             add_weighted(block, first_sample + s, block->weights[s]);
@@ -231,17 +255,26 @@ static bool add_item(Task *task, size_t item, void *context) {
     const size_t chunk = item % job->chunks, group = item / job->chunks / job->bands;
     Block block = {job, chunk, .band = {job->strips, item / job->chunks % job->bands, job->bands}};
     if (!make_room_for_block(task, &block)) return false;
+    Lookahead lookahead;
+    block.lookahead = &lookahead;
     const size_t end = job->table->rows * (chunk + 1) / job->chunks;
     for (size_t first = job->table->rows * chunk / job->chunks; first < end; first += block.count) {
         block.count = block_count(end - first, block_count(end - first, job->block_rows));
         for (size_t done = 0; done < block.count; done += STRIP_ROWS)
             pack_rows(&block, first, done, min_size(STRIP_ROWS, block.count - done));
-        for (size_t s = group * BUNDLE; s < job->samples; s += job->groups * BUNDLE) {
+        const size_t next = first + block.count, last = min_size(end, next + block.count);
+        /* Near the table's end there is nothing to fetch, and fetching would run past it. */
+        const bool has_more = last + STRIP_ROWS <= job->table->rows;
+        lookahead =
+            (Lookahead){job->table->columns, has_more ? job->table->count : 0, next, last, next};
+        if (job->parts && keep_going(task)) add_parts(&block, first);
+        for (size_t s = group * BUNDLE; !job->parts && s < job->samples;
+             s += job->groups * BUNDLE) {
             if (!keep_going(task)) return false;
             add_bundle(&block, first, s);
         }
     }
-    return true;
+    return !failed(task);
 }
 
 static void add_up_chunks(Dense sum, const Job *job, const double *partial) {
@@ -255,9 +288,10 @@ static void add_up_chunks(Dense sum, const Job *job, const double *partial) {
         }
 }
 
-bool cross_products(Task *task, const Table *table, RowWeights *weights, const void *context,
-                    size_t samples, const Dense *sums) {
-    Job job = {table, weights, context, samples, .strips = table->count / LANES + 1};
+static bool run_job(Task *task, Job job, const Dense *sums) {
+    const Table *table = job.table;
+    const size_t samples = job.samples;
+    job.strips = table->count / LANES + 1;
     const size_t long_rows =
         min_size(LONG_BLOCK_ROWS, LONG_BLOCK_BYTES / (job.strips * sizeof(Lanes)));
     job.block_rows =
@@ -268,7 +302,8 @@ bool cross_products(Task *task, const Table *table, RowWeights *weights, const v
     if (job.chunks > 2) job.chunks &= ~(size_t)1;
     const bool threaded = table->rows * square_size(&job) * samples > THREADED_WORK;
     const size_t threads = threaded ? thread_count() : 1;
-    job.groups = min_size(block_count(samples, BUNDLE), block_count(threads, job.chunks));
+    job.groups =
+        min_size(job.parts ? 1 : block_count(samples, BUNDLE), block_count(threads, job.chunks));
     job.bands = job.strips < 16 ? 1 : block_count(threads, job.chunks * job.groups);
 
     const Arena mark = task_mark(task);
@@ -280,4 +315,15 @@ bool cross_products(Task *task, const Table *table, RowWeights *weights, const v
         add_up_chunks(sums[s], &job, job.partial + s * job.chunks * square_size(&job));
     task_rewind(task, mark);
     return true;
+}
+
+bool cross_products(Task *task, const Table *table, RowWeights *weights, const void *context,
+                    size_t samples, const Dense *sums) {
+    return run_job(task, (Job){table, weights, context, .samples = samples}, sums);
+}
+
+bool cross_products_of_parts(Task *task, const Table *table, RowWeights *weights,
+                             const void *context, Parts parts, const Dense *sums) {
+    _Static_assert((int)MOST_PARTS_AT_ONCE < (int)PATTERNS, "each part needs a pattern");
+    return run_job(task, (Job){table, weights, context, &parts, parts.count}, sums);
 }

@@ -37,3 +37,15 @@ typedef void RowWeights(const void *context, size_t sample, size_t first, size_t
  * number. */
 bool cross_products(Task *task, const Table *table, RowWeights *weights, const void *context,
                     size_t samples, const Dense *sums);
+
+enum { MOST_PARTS_AT_ONCE = 128 };
+
+/* The parts first, first + 1... of a partition of the table's rows. */
+typedef struct Parts {
+    const uint32_t *part_of; /* for each row */
+    size_t first, count;
+} Parts;
+
+/* The same for the rows of one sample that are in each part. */
+bool cross_products_of_parts(Task *task, const Table *table, RowWeights *weights,
+                             const void *context, Parts parts, const Dense *sums);

@@ -24,5 +24,13 @@ typedef struct Band {
     size_t strips, index, count;
 } Band;
 
+/* The rows that will be packed next. They are fetched a few at a time during the arithmetic, which
+ * would otherwise take turns with waiting for memory. */
+typedef struct Lookahead {
+    const double *const *columns;
+    size_t columns_left, first, end, next;
+} Lookahead;
+
 /* Adds the lower triangle of Σ zzᵀ over the first rows of the strips. */
-void add_strip_products(const Targets *targets, const Lanes *strips, size_t rows, Band band);
+void add_strip_products(const Targets *targets, const Lanes *strips, size_t rows, Band band,
+                        Lookahead *lookahead);

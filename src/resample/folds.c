@@ -18,18 +18,6 @@ typedef struct Job {
     const Task *caller;
 } Job;
 
-VECTORISED_EXACT static void keep_only_fold(double *restrict weights, const uint32_t *fold_of,
-                                            uint32_t fold, size_t count) {
-    for (size_t i = 0; i < count; i++) weights[i] = fold_of[i] == fold ? weights[i] : 0;
-}
-
-static void weights_of_fold(const void *context, size_t fold, size_t first, size_t count,
-                            double *weights) {
-    const Job *job = context;
-    weights_of_samples(job->sample, 0, first, count, weights);
-    keep_only_fold(weights, job->folds->fold_of + first, (uint32_t)(job->first + fold), count);
-}
-
 VECTORISED_EXACT static void remove_fold(Count *restrict out, const Count *counts,
                                          const uint32_t *fold_of, uint32_t fold, size_t count) {
     for (size_t i = 0; i < count; i++) out[i] = (Count)(counts[i] * (fold_of[i] != fold));
@@ -70,7 +58,9 @@ static bool sum_folds(Task *task, Job *job, size_t count) {
     for (size_t k = 0; sums && k < count; k++)
         sums[k] = dense_new(task, table.count + 1, table.count + 1);
     job->held_out = sums;
-    return !failed(task) && cross_products(task, &table, weights_of_fold, job, count, sums);
+    return !failed(task) &&
+           cross_products_of_parts(task, &table, weights_of_samples, job->sample,
+                                   (Parts){job->folds->fold_of, job->first, count}, sums);
 }
 
 bool for_each_fold(Task *task, const Recipe *recipe, const Sample *sample, const Folds *folds,

@@ -4,7 +4,7 @@
 
 #include "resample/moments.h"
 
-enum { SPARE_BYTES = 8 << 20, SPARE_BYTES_A_ROW = 32, MOST_AT_ONCE = 128 };
+enum { SPARE_BYTES = 8 << 20, SPARE_BYTES_A_ROW = 32 };
 
 Problem *problem_with_design(Task *task, const Problem *like, const Design *design) {
     if (!design) return NULL;
@@ -84,7 +84,7 @@ Path *fit_path_again(Task *task, const Path *path, Purpose purpose, Grid grid) {
 size_t samples_at_once(const Problem *problem, size_t bytes_each) {
     const size_t design = problem->rows * problem->columns * sizeof(double);
     const size_t spare = SPARE_BYTES + SPARE_BYTES_A_ROW * problem->rows + design / 2;
-    return min_size(MOST_AT_ONCE, max_size(2, spare / max_size(bytes_each, 1)));
+    return min_size(MOST_PARTS_AT_ONCE, max_size(2, spare / max_size(bytes_each, 1)));
 }
 
 size_t bytes_for_sums(const Problem *problem) {
