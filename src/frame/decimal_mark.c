@@ -39,6 +39,14 @@ static bool points_look_like_thousands(const Survey *survey) {
            survey->largest_whole > 5 * survey->largest_ambiguous;
 }
 
+/* Row names are labels, whatever they look like. So is text in a file with commas between its
+ * cells, where a stray "1,5" must not cast doubt on every 1.234. */
+static bool has_a_vote(const Layout *layout, size_t j) {
+    const Field *field = &layout->fields[j];
+    if (j == 0 && layout->has_row_names) return false;
+    return layout->dialect.separator != ',' || !(field->expects_text || field->marked_as_text);
+}
+
 bool survey_rows(Task *task, Layout *layout, const Preview *preview, const Record *first) {
     size_t points = 0, commas = 0;
     Span suspect = {0};
@@ -46,7 +54,7 @@ bool survey_rows(Task *task, Layout *layout, const Preview *preview, const Recor
         Survey survey = {0};
         for (const Record *row = first; row < preview->records + preview->count; row++)
             layout->fields[j].expects_text |= !count_cell(&survey, cell_at(preview, row, j));
-        if (j == 0 && layout->has_row_names) continue; /* labels, whatever they look like */
+        if (!has_a_vote(layout, j)) continue;
         points += survey.points;
         commas += survey.commas;
         if (!suspect.text && points_look_like_thousands(&survey)) suspect = survey.example;

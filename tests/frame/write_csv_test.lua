@@ -190,3 +190,8 @@ t.test("row names that look like numbers with a comma do not set the decimal mar
     local d = tables.read(written(frame { x = vector { [",234"] = 1.234 } }))
     t.equal({ row_names(d), d.x }, { { ",234" }, { 1.234 } })
 end)
+
+t.test("text that looks like numbers with a comma does not set the decimal mark", function()
+    round_trip(frame_of({ "note", ",34", "see above" }, { "x", 1.234, 1.234 }))
+    round_trip(frame_of({ "note", "1,5", "2,5" }, { "x", 1.234, 1.234 }))
+end)
