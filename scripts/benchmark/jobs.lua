@@ -128,6 +128,9 @@ end)
 job("lasso path, correlation 0.98", "correlated", 1, "glmnet", 1e-2, function(data)
     return lasso_path(data)
 end)
+job("elastic net path, wide", "wide", 1, "glmnet_elastic", 1e-3, function(data)
+    return lasso("I(y / sqrt(mean((y - mean(y))^2))) ~ .", data, { by = "none", alpha = 0.5 }).path.rss[30]
+end)
 job("ols, a factor of 200 levels", "levels", 1, "lm", 1e-9, function(data)
     return ols("y ~ .", data).rss
 end)
@@ -158,6 +161,13 @@ job("arithmetic, 100 elements", "small", 1, "r_arithmetic numpy_arithmetic", 1e-
         total = total + mean((y - 2 * x) ^ 2)
     end
     return total
+end)
+job("arithmetic, 10 elements", "small", 1, "r_short numpy_short", 1e-12, function(data)
+    local z, x, y = nil, head(data.x1, 10), head(data.y, 10)
+    for _ = 1, 100000 do
+        z = 2 * x + y
+    end
+    return z[1]
 end)
 job("subset, tall", "tall", 1, "r_subset numpy_subset", 0, function(data)
     return #subset(data, "x1 > 0 and x2 < 1")

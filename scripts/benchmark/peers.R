@@ -59,6 +59,10 @@ cross_validated <- function(data, loss) {
 peers <- list(
   fread = function() function() data.table::fread(path, nThread = parallel::detectCores())$x20[1e6],
   glmnet = on_matrix(function(x, y) deviance(glmnet::glmnet(x, y))[30]),
+  # glmnet scales y as well when alpha < 1, so both sides are given a standardised y.
+  glmnet_elastic = on_matrix(function(x, y) {
+    deviance(glmnet::glmnet(x, y / sqrt(mean((y - mean(y))^2)), alpha = 0.5))[30]
+  }),
   glmnet_binomial = on_matrix(function(x, y) deviance(glmnet::glmnet(x, y > 0, "binomial"))[30]),
   cv.glmnet = on_matrix(function(x, y) min(glmnet::cv.glmnet(x, y)$cvm)),
   cv.glmnet_parallel = on_matrix(function(x, y) {
@@ -130,6 +134,14 @@ peers <- list(
       total <- total + mean((y - 2 * x)^2)
     }
     total
+  }),
+  r_short = on_frame(function(data) {
+    x <- data$x1[1:10]
+    y <- data$y[1:10]
+    for (i in 1:100000) {
+      z <- 2 * x + y
+    }
+    z[1]
   }),
   r_subset = on_frame(function(data) nrow(subset(data, x1 > 0 & x2 < 1))),
   r_order = on_frame(function(data) data[order(data$x1), ]$x1[1000]),

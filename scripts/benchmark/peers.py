@@ -112,6 +112,13 @@ def numpy_arithmetic(x, y):
     return sum(np.mean((y - 2 * x1) ** 2) for _ in range(100000))
 
 
+def numpy_short(x, y):
+    x1, y = x[:10, 0].copy(), y[:10]
+    for _ in range(100000):
+        z = 2 * x1 + y
+    return z[0]
+
+
 def numpy_subset(x, y):
     chosen = (x[:, 0] > 0) & (x[:, 1] < 1)
     return min(len(x[chosen]), len(y[chosen]))
@@ -159,6 +166,7 @@ PEERS = {
         lstsq_loop,
         numpy_index,
         numpy_arithmetic,
+        numpy_short,
         numpy_subset,
         numpy_argsort,
         numpy_predict,
