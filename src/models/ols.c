@@ -6,8 +6,8 @@
 #include "models/shrinkage.h"
 #include "resample/aliasing.h"
 
-/* Past this κ(R), fewer than twelve digits are sure, so a fit that the user will see is refined. */
-static const double REFINED_ABOVE = 100;
+/* Past this κ(R), fewer than thirteen digits are sure, so a fit that the user will see is refined. */
+static const double REFINED_ABOVE = 10;
 
 typedef struct Solution {
     Reduction reduction;
