@@ -6,7 +6,7 @@
 #include "models/shrinkage.h"
 #include "resample/aliasing.h"
 
-/* Past this κ(R), fewer than thirteen digits are sure, so a fit that the user will see is refined. */
+/* Past this κ(R), fewer than thirteen digits are sure, so the user's own fit is refined. */
 static const double REFINED_ABOVE = 10;
 
 typedef struct Solution {
